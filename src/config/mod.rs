@@ -1,0 +1,91 @@
+//! Settings, parsed once: flags beat the environment, which beats `footnote.toml`.
+
+mod deciding;
+mod discord;
+mod load;
+mod models;
+mod sources;
+mod values;
+
+use std::num::{NonZeroU32, NonZeroUsize};
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use url::Url;
+
+use crate::locale::{self, Language};
+pub(crate) use deciding::{Aggregation, Grounding, Policy, Similarity};
+pub(crate) use discord::Discord;
+pub(crate) use load::Flags;
+pub(crate) use models::{Embeddings, Llm, ModelChoice, Models};
+pub(crate) use sources::*;
+pub(crate) use values::{Fraction, Seconds, Secret, WebUrl};
+
+/// Checked settings for an [`Engine`](crate::Engine). The keys are those of `footnote.toml`.
+#[derive(Debug, Clone)]
+pub struct Config(pub(crate) Settings);
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Settings {
+    /// Shorthand for one entry of `sources`: a path or a URL.
+    docs: Option<String>,
+    pub sources: Vec<Source>,
+    state: Option<PathBuf>,
+    pub language: Language,
+    pub docs_url: Option<WebUrl>,
+    pub support_url: Option<WebUrl>,
+    pub contact: Option<String>,
+    pub disclaimer: Option<String>,
+    pub policy: Option<Policy>,
+    pub threshold: Option<Fraction>,
+    pub similarity: Similarity,
+    pub grounding: Grounding,
+    pub models: Models,
+    pub embeddings: Embeddings,
+    pub llm: Llm,
+    pub limits: Limits,
+    pub discord: Discord,
+    pub wording: locale::Overrides,
+}
+
+impl Settings {
+    pub(crate) fn state(&self) -> PathBuf {
+        self.state.clone().unwrap_or_else(|| ".footnote".into())
+    }
+
+    /// Where the fallback sends people.
+    pub(crate) fn help_url(&self) -> Option<&Url> {
+        self.docs_url.as_deref().or(self.support_url.as_deref())
+    }
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Limits {
+    /// The longest question or claim.
+    pub question_chars: NonZeroUsize,
+    /// How fast one user's allowance refills.
+    pub questions_per_minute: NonZeroU32,
+    /// How many questions one user may ask in a row.
+    pub burst: NonZeroU32,
+    /// Questions worked on at once.
+    pub concurrent: NonZeroUsize,
+    /// Questions that may wait for their turn.
+    pub queue: usize,
+    /// For one question, waiting included.
+    pub deadline_seconds: Seconds,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            question_chars: const { NonZeroUsize::new(2000).unwrap() },
+            questions_per_minute: const { NonZeroU32::new(5).unwrap() },
+            burst: const { NonZeroU32::new(5).unwrap() },
+            concurrent: const { NonZeroUsize::new(4).unwrap() },
+            queue: 32,
+            deadline_seconds: Seconds::whole(180),
+        }
+    }
+}

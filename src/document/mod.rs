@@ -1,0 +1,52 @@
+//! Pages, sections and passages: the one shape that every format is read into.
+//!
+//! All prose here is plain text. Its only markup is the `code span` (see [`inline`]), so `*`, `_`
+//! and `[` mean themselves, and whoever writes the text somewhere must escape it.
+
+pub(crate) mod encoding;
+pub(crate) mod inline;
+mod passage;
+mod sentences;
+mod unit;
+
+use serde::Serialize;
+
+pub(crate) use passage::{Passage, cut_into_passages};
+pub(crate) use unit::{Kind, Unit, lay_out, plain_text, units_of};
+
+/// One document, as read from a source.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub(crate) struct Page {
+    /// Unique in its collection, with `/` as the separator: `reference/profiles.md`.
+    pub path: String,
+    /// The name of the source that it was read from.
+    pub source: String,
+    pub title: String,
+    /// Where it is published: a whole URL, or a percent-encoded path below the docs URL.
+    pub link: Option<String>,
+    /// The release that it documents, where the site keeps several.
+    pub version: Option<String>,
+    pub sections: Vec<Section>,
+}
+
+/// What stands between one heading and the next.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub(crate) struct Section {
+    /// The headings that lead here, outermost first, without the page's title.
+    pub trail: Vec<String>,
+    /// The URL fragment of the heading, without `#` and not yet percent-encoded.
+    pub anchor: Option<String>,
+    pub blocks: Vec<Block>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub(crate) enum Block {
+    Paragraph(String),
+    /// A list item's first paragraph. `depth` starts at 0, and only ordered lists have a `number`.
+    Item { depth: u8, number: Option<u32>, text: String },
+    /// A label for the block after it: a defined term, an option's name, a tab or an admonition.
+    Term(String),
+    Code { language: String, text: String },
+    /// `header` is empty when the table has none.
+    Table { header: Vec<String>, rows: Vec<Vec<String>> },
+}

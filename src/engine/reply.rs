@@ -1,0 +1,107 @@
+//! What the engine returns. The JSON of these types is promised to outside programs.
+
+use serde::Serialize;
+
+use crate::answer::Statement;
+use crate::confidence::{Level, Outcome};
+
+/// An answer with its sources, or the fallback.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Reply {
+    /// The text with `[n]` markers that point into `sources`. Empty for the fallback.
+    pub answer: String,
+    /// From 0 to 1: the probability that the answer is right, or under the similarity policy the top cosine.
+    pub confidence: f64,
+    /// [`Level::None`] for the fallback.
+    pub level: Level,
+    /// Why it got that level, in plain words.
+    pub reasons: Vec<String>,
+    /// What to show in place of an answer, as Markdown.
+    pub fallback_message: Option<String>,
+    /// Whom to ask instead, as Markdown. Only the fallback has it.
+    pub contact: Option<String>,
+    /// Empty for the fallback.
+    pub sources: Vec<Source>,
+    /// What must be shown with the answer: the warning for a low level, a removed statement, a failed LLM.
+    pub notices: Vec<String>,
+    /// The operator's line for every reply, as Markdown.
+    pub disclaimer: Option<String>,
+    /// `answer` before it was joined, so that a renderer can tell text from markers.
+    #[serde(skip)]
+    pub(crate) statements: Vec<Statement>,
+    /// Whether `confidence` was checked on this collection's own cases, and may be shown as a percentage.
+    #[serde(skip)]
+    pub(crate) measured: bool,
+}
+
+/// A section of a page.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Source {
+    /// Its number in the markers, from 1.
+    pub n: usize,
+    /// The page's path in its collection.
+    pub page: String,
+    /// The page's title, or a law's name.
+    pub title: String,
+    /// The nearest heading, or a law's article. Empty above a page's first heading.
+    pub section: String,
+    /// The link to the section, where the page's address is known.
+    pub url: Option<String>,
+    /// The text that was relied on.
+    pub excerpt: String,
+    /// The release that the page documents, where the site keeps several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+}
+
+/// What the documents appear to say of a claim.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Verdict {
+    /// The claim as it was checked.
+    pub claim: String,
+    /// Contradicted if any statement is, supported if all are, and otherwise not covered.
+    pub verdict: Outcome,
+    /// Whether the claim is supported.
+    pub is_grounded: bool,
+    /// From 0 to 1: the probability that the verdict is right, or under the similarity policy `score`.
+    pub confidence: f64,
+    /// [`Level::None`] when it was too doubtful for a verdict, which counts as not covered.
+    pub level: Level,
+    /// The similarity rule's aggregate of the top cosines.
+    pub score: f64,
+    /// What the similarity rule compares `score` with.
+    pub threshold: f64,
+    /// The verdict as one sentence.
+    pub summary: String,
+    /// Why, in plain words.
+    pub reasons: Vec<String>,
+    /// The deciding passages, and any that disagree with them.
+    pub evidence: Vec<Source>,
+    /// A verdict for each statement of the claim.
+    pub statements: Vec<StatementVerdict>,
+    /// For a claim that is not covered, the link to the documents, as Markdown.
+    pub fallback_message: Option<String>,
+    /// What must be shown with the verdict, such as the warning for a low level.
+    pub notices: Vec<String>,
+    /// The operator's line for every reply, as Markdown.
+    pub disclaimer: Option<String>,
+    #[serde(skip)]
+    pub(crate) measured: bool,
+}
+
+/// What the documents appear to say of one statement.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct StatementVerdict {
+    /// The statement.
+    pub text: String,
+    /// Its verdict.
+    pub verdict: Outcome,
+    /// Why, in plain words.
+    pub reason: String,
+    /// The `n` of its evidence.
+    pub evidence: Vec<usize>,
+}
