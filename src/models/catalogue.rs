@@ -1,0 +1,101 @@
+//! The default model for each role, pinned to a revision and a checksum.
+
+use crate::config::ModelChoice;
+use crate::locale::Language;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Embedder,
+    Reranker,
+    Reader,
+    Entailment,
+}
+
+impl Role {
+    /// Its key under `[models]`.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Embedder => "embedder",
+            Self::Reranker => "reranker",
+            Self::Reader => "reader",
+            Self::Entailment => "entailment",
+        }
+    }
+
+    pub(super) fn default_for(self, language: Language) -> ModelChoice {
+        let pin = match (self, language == Language::English) {
+            (Self::Embedder, true) => MINILM,
+            (Self::Embedder, false) => MULTILINGUAL_MINILM,
+            (Self::Reranker, true) => MS_MARCO,
+            (Self::Reranker, false) => MULTILINGUAL_MARCO,
+            (Self::Reader, true) => TINY_ROBERTA,
+            (Self::Reader, false) => return ModelChoice::None,
+            (Self::Entailment, true) => DEBERTA,
+            (Self::Entailment, false) => MULTILINGUAL_DEBERTA,
+        };
+        ModelChoice::Hub { name: pin.name.to_owned(), revision: None }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Pin {
+    pub name: &'static str,
+    pub revision: &'static str,
+    pub weights_sha256: &'static str,
+}
+
+pub(super) fn pin(name: &str) -> Option<Pin> {
+    [
+        MINILM,
+        MULTILINGUAL_MINILM,
+        MS_MARCO,
+        MULTILINGUAL_MARCO,
+        TINY_ROBERTA,
+        DEBERTA,
+        SMALL_DEBERTA,
+        MULTILINGUAL_DEBERTA,
+    ]
+    .into_iter()
+    .find(|pin| pin.name == name)
+}
+
+const MINILM: Pin = Pin {
+    name: "sentence-transformers/all-MiniLM-L6-v2",
+    revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    weights_sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+};
+const MULTILINGUAL_MINILM: Pin = Pin {
+    name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    weights_sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+};
+const MS_MARCO: Pin = Pin {
+    name: "cross-encoder/ms-marco-MiniLM-L6-v2",
+    revision: "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    weights_sha256: "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae",
+};
+const MULTILINGUAL_MARCO: Pin = Pin {
+    name: "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1",
+    revision: "1427fd652930e4ba29e8149678df786c240d8825",
+    weights_sha256: "5daeca2481a76b5976a2bdc32f0a78532b6716da4f8cd3ff59460ef8d2f359b4",
+};
+const TINY_ROBERTA: Pin = Pin {
+    name: "deepset/tinyroberta-squad2",
+    revision: "12b287c9df677e28b07f0a023850dba68c997dbf",
+    weights_sha256: "39955cbf5f636762a2ef642b718c8c6e172d153c94a13de40b37efd00822cd80",
+};
+const DEBERTA: Pin = Pin {
+    name: "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
+    revision: "6f5cf0a2b59cabb106aca4c287eed12e357e90eb",
+    weights_sha256: "06d6fd89edd4f97816831626daafbdb0b029cf63bae8edc0bccab1d64e2e7707",
+};
+const SMALL_DEBERTA: Pin = Pin {
+    name: "cross-encoder/nli-deberta-v3-xsmall",
+    revision: "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    weights_sha256: "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+};
+const MULTILINGUAL_DEBERTA: Pin = Pin {
+    name: "MoritzLaurer/mDeBERTa-v3-base-mnli-xnli",
+    revision: "8adb042d524ecd5c26d3e3ba0e3fbcf7e2d0864c",
+    weights_sha256: "65af59b1ff4450b09ecbf13ca35c840dbf038b26ff8e10e5ea89ca724828ed1e",
+};

@@ -1,0 +1,77 @@
+//! Turns any embedder's output into vectors that are safe to store and compare.
+
+use anyhow::{Context, ensure};
+
+use super::Embedder;
+
+/// The embedder with the prefixes that it expects. Its vectors have unit length.
+pub(crate) struct Embedding {
+    pub embedder: Box<dyn Embedder>,
+    pub query_prefix: String,
+    pub document_prefix: String,
+}
+
+impl Embedding {
+    /// Differs whenever stored vectors could not be compared with new ones.
+    pub(crate) fn identity(&self) -> anyhow::Result<String> {
+        let (embedder, query, document) =
+            (self.embedder.identity()?, &self.query_prefix, &self.document_prefix);
+        Ok(if query.is_empty() && document.is_empty() {
+            embedder
+        } else {
+            format!("{embedder} with the prefixes {query:?} and {document:?}")
+        })
+    }
+
+    pub(crate) fn query(&self, text: &str) -> anyhow::Result<Vec<f32>> {
+        self.embed(&self.query_prefix, &[text])?.pop().context("the embedder gave no vector")
+    }
+
+    pub(crate) fn documents(&self, texts: &[impl AsRef<str>]) -> anyhow::Result<Vec<Vec<f32>>> {
+        self.embed(&self.document_prefix, texts)
+    }
+
+    fn embed(&self, prefix: &str, texts: &[impl AsRef<str>]) -> anyhow::Result<Vec<Vec<f32>>> {
+        let prefixed: Vec<_> = texts.iter().map(|text| format!("{prefix}{}", text.as_ref())).collect();
+        let mut vectors = self.embedder.embed(&prefixed)?;
+        for vector in &mut vectors {
+            let length = dot(vector, vector).sqrt();
+            ensure!(
+                !vector.is_empty() && length.is_finite(),
+                "the embedder gave a vector that is empty or not finite"
+            );
+            // A zero vector stays zero, and is then similar to nothing.
+            if length > 0.0 {
+                vector.iter_mut().for_each(|value| *value /= length);
+            }
+        }
+        Ok(vectors)
+    }
+}
+
+/// A zero vector, or a difference in length, scores 0.
+pub(crate) fn cosine(first: &[f32], second: &[f32]) -> f32 {
+    let lengths = (dot(first, first) * dot(second, second)).sqrt();
+    if first.len() == second.len() && lengths.is_normal() {
+        (dot(first, second) / lengths).clamp(-1.0, 1.0)
+    } else {
+        0.0
+    }
+}
+
+fn dot(first: &[f32], second: &[f32]) -> f32 {
+    first.iter().zip(second).map(|(a, b)| a * b).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cosine;
+
+    #[test]
+    fn cosine_is_zero_where_it_is_undefined() {
+        assert_eq!(cosine(&[0.0, 0.0], &[0.0, 0.0]), 0.0);
+        assert_eq!(cosine(&[1.0, 0.0], &[1.0]), 0.0);
+        assert_eq!(cosine(&[f32::NAN], &[1.0]), 0.0);
+        assert_eq!(cosine(&[3.0, 4.0], &[2.0, 0.0]), 0.6);
+    }
+}

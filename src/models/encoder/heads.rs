@@ -1,0 +1,122 @@
+//! What is read off the encoder: a vector, class logits or a span.
+
+use std::path::Path;
+
+use anyhow::{Context, ensure};
+use rten_simd::SimdUnaryOp;
+use rten_vecmath::{Gelu, Tanh};
+
+use super::Encoder;
+use super::ops::{FloatLinear, add};
+use crate::models::Span;
+
+const EMBEDDING_TOKENS: usize = 256;
+const PAIR_TOKENS: usize = 384;
+const LONGEST_SPAN_TOKENS: usize = 40;
+
+pub(in crate::models) struct SentenceEncoder {
+    encoder: Encoder,
+    first_token_only: bool,
+}
+
+impl SentenceEncoder {
+    pub(in crate::models) fn load(folder: &Path) -> anyhow::Result<Self> {
+        let pooling = std::fs::read(folder.join("1_Pooling/config.json")).unwrap_or_default();
+        let pooling: serde_json::Value = serde_json::from_slice(&pooling).unwrap_or_default();
+        let (encoder, _) = Encoder::load(folder, EMBEDDING_TOKENS)?;
+        Ok(Self { encoder, first_token_only: pooling["pooling_mode_cls_token"] == true })
+    }
+
+    /// The pooled states, not yet scaled to unit length.
+    pub(in crate::models) fn embed(&self, text: &str) -> anyhow::Result<Vec<f32>> {
+        let encoding = self.encoder.tokenize(text)?;
+        let hidden = self.encoder.run(&encoding, if self.first_token_only { 1 } else { encoding.len() });
+        let mut sum = vec![0.0; self.encoder.width()];
+        for row in hidden.chunks_exact(sum.len()) {
+            add(&mut sum, row);
+        }
+        Ok(sum)
+    }
+}
+
+pub(in crate::models) struct Classifier {
+    encoder: Encoder,
+    pooler: FloatLinear,
+    output: FloatLinear,
+}
+
+impl Classifier {
+    pub(in crate::models) fn load(folder: &Path) -> anyhow::Result<Self> {
+        let (encoder, weights) = Encoder::load(folder, PAIR_TOKENS)?;
+        let names = if weights.has("classifier.out_proj.weight") {
+            ["classifier.dense", "classifier.out_proj"]
+        } else {
+            ["pooler.dense", "classifier"]
+        };
+        let [pooler, output] = names.map(|name| {
+            FloatLinear::load(&weights, name, encoder.width()).context("it is no classifier of text pairs")
+        });
+        let (pooler, output) = (pooler?, output?);
+        ensure!(pooler.outputs() == encoder.width(), "its pooler changes the width, which is not supported");
+        Ok(Self { encoder, pooler, output })
+    }
+
+    pub(in crate::models) fn classes(&self) -> usize {
+        self.output.outputs()
+    }
+
+    /// The class whose name starts so.
+    pub(in crate::models) fn class(&self, start: &str) -> Option<usize> {
+        let mut labels = self.encoder.architecture.id2label.iter();
+        labels
+            .find(|&(&class, name)| class < self.classes() && name.to_lowercase().starts_with(start))
+            .map(|(&class, _)| class)
+    }
+
+    pub(in crate::models) fn logits(&self, first: &str, second: &str) -> anyhow::Result<Vec<f32>> {
+        let encoding = self.encoder.tokenize((first, second))?;
+        let mut pooled = self.pooler.apply(&self.encoder.run(&encoding, 1));
+        if self.encoder.architecture.is_deberta() {
+            Gelu {}.map_mut(&mut pooled);
+        } else {
+            Tanh {}.map_mut(&mut pooled);
+        }
+        Ok(self.output.apply(&pooled))
+    }
+}
+
+pub(in crate::models) struct SpanFinder {
+    encoder: Encoder,
+    output: FloatLinear,
+}
+
+impl SpanFinder {
+    pub(in crate::models) fn load(folder: &Path) -> anyhow::Result<Self> {
+        let (encoder, weights) = Encoder::load(folder, PAIR_TOKENS)?;
+        let output = FloatLinear::load(&weights, "qa_outputs", encoder.width())
+            .context("it is no question-answering model")?;
+        ensure!(output.outputs() == 2, "it does not score the start and end of a span");
+        Ok(Self { encoder, output })
+    }
+
+    pub(in crate::models) fn best_span(&self, question: &str, passage: &str) -> anyhow::Result<Span> {
+        let encoding = self.encoder.tokenize((question, passage))?;
+        let logits = self.output.apply(&self.encoder.run(&encoding, encoding.len()));
+        let (logits, _) = logits.as_chunks::<2>();
+        let inside = encoding.get_sequence_ids().into_iter().enumerate().filter(|(_, side)| *side == Some(1));
+        let inside: Vec<usize> = inside.map(|(token, _)| token).collect();
+        // Pointing at the first token is how the model says that there is no answer.
+        let no_answer = logits[0][0] + logits[0][1];
+        let offsets = encoding.get_offsets();
+        let mut best = Span::NONE;
+        for (at, &start) in inside.iter().enumerate() {
+            for &end in inside[at..].iter().take(LONGEST_SPAN_TOKENS) {
+                let margin = logits[start][0] + logits[end][1] - no_answer;
+                if margin > best.margin {
+                    best = Span { margin, bytes: offsets[start].0..offsets[end].1 };
+                }
+            }
+        }
+        Ok(best)
+    }
+}

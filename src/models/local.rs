@@ -1,0 +1,165 @@
+//! The models that run in this process, each loaded when first needed.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use anyhow::{Context, ensure};
+use rayon::prelude::*;
+
+use super::catalogue::{self, Role};
+use super::encoder::{Classifier, SentenceEncoder, SpanFinder};
+use super::{Embedder, Entailment, Inference, Model, Reader, Reranker, Span, hub};
+use crate::config::{self, ModelChoice};
+
+pub(super) struct Local<T> {
+    role: Role,
+    origin: Origin,
+    load: fn(&Path) -> anyhow::Result<T>,
+    loading: Mutex<()>,
+    loaded: OnceLock<T>,
+}
+
+enum Origin {
+    Hub { settings: Box<config::Models>, name: String, revision: String },
+    Folder(PathBuf),
+}
+
+impl<T> Local<T> {
+    pub(super) fn new(
+        role: Role,
+        choice: ModelChoice,
+        settings: &config::Models,
+        load: fn(&Path) -> anyhow::Result<T>,
+    ) -> Option<Self> {
+        let origin = match choice {
+            ModelChoice::None => return None,
+            ModelChoice::Folder(folder) => Origin::Folder(folder),
+            ModelChoice::Hub { name, revision } => {
+                let revision = revision
+                    .unwrap_or_else(|| catalogue::pin(&name).map_or("main", |pin| pin.revision).to_owned());
+                Origin::Hub { settings: Box::new(settings.clone()), name, revision }
+            }
+        };
+        Some(Self { role, origin, load, loading: Mutex::new(()), loaded: OnceLock::new() })
+    }
+
+    fn folder(&self) -> anyhow::Result<PathBuf> {
+        match &self.origin {
+            Origin::Hub { settings, name, revision } => hub::fetch(settings, name, revision),
+            Origin::Folder(folder) => Ok(folder.clone()),
+        }
+    }
+
+    fn unusable(&self, folder: &Path) -> String {
+        let role = self.role.key();
+        format!(
+            "the {role} in {} can't be used; set `models.{role}` to another, or delete a damaged download",
+            folder.display()
+        )
+    }
+
+    /// Must not be called on a rayon worker: loading uses the pool while it holds the lock.
+    fn get(&self) -> anyhow::Result<&T> {
+        let _loading = self.loading.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = self.loaded.get() {
+            return Ok(model);
+        }
+        let folder = self.folder()?;
+        let model = (self.load)(&folder).with_context(|| self.unusable(&folder))?;
+        Ok(self.loaded.get_or_init(|| model))
+    }
+}
+
+impl<T: Send + Sync> Model for Local<T> {
+    fn name(&self) -> String {
+        match &self.origin {
+            Origin::Hub { name, .. } => name.clone(),
+            Origin::Folder(folder) => {
+                folder.file_name().unwrap_or(folder.as_os_str()).to_string_lossy().into_owned()
+            }
+        }
+    }
+
+    fn warm_up(&self) -> anyhow::Result<()> {
+        self.get().map(drop)
+    }
+}
+
+impl Embedder for Local<SentenceEncoder> {
+    fn identity(&self) -> anyhow::Result<String> {
+        if let Origin::Hub { name, revision, .. } = &self.origin
+            && revision.len() == 40
+        {
+            return Ok(format!("{name}@{revision}"));
+        }
+        // A folder or a branch can change under the same name.
+        let folder = self.folder()?;
+        let weights = File::open(folder.join(hub::WEIGHTS)).context("it has no readable model.safetensors");
+        let digest =
+            blake3::Hasher::new().update_reader(weights.with_context(|| self.unusable(&folder))?)?.finalize();
+        Ok(format!("{}#{}", self.name(), &digest.to_hex()[..16]))
+    }
+
+    fn embed(&self, texts: &[String]) -> anyhow::Result<Vec<Vec<f32>>> {
+        let model = self.get()?;
+        texts.par_iter().with_max_len(1).map(|text| model.embed(text)).collect()
+    }
+}
+
+pub(super) struct RelevanceClassifier(Classifier);
+
+impl RelevanceClassifier {
+    pub(super) fn load(folder: &Path) -> anyhow::Result<Self> {
+        let classifier = Classifier::load(folder)?;
+        ensure!(
+            classifier.classes() == 1,
+            "it gives {} scores, and a reranker gives one",
+            classifier.classes()
+        );
+        Ok(Self(classifier))
+    }
+}
+
+impl Reranker for Local<RelevanceClassifier> {
+    fn score(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<f32>> {
+        let RelevanceClassifier(model) = self.get()?;
+        passages.par_iter().with_max_len(1).map(|passage| Ok(model.logits(question, passage)?[0])).collect()
+    }
+}
+
+impl Reader for Local<SpanFinder> {
+    fn read(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<Span>> {
+        let model = self.get()?;
+        passages.par_iter().with_max_len(1).map(|passage| model.best_span(question, passage)).collect()
+    }
+}
+
+pub(super) struct InferenceClassifier {
+    classifier: Classifier,
+    classes: [usize; 3],
+}
+
+impl InferenceClassifier {
+    pub(super) fn load(folder: &Path) -> anyhow::Result<Self> {
+        let classifier = Classifier::load(folder)?;
+        let [Some(entailment), Some(contradiction), Some(neutral)] =
+            ["entail", "contradict", "neutral"].map(|name| classifier.class(name))
+        else {
+            anyhow::bail!("its labels are not entailment, contradiction and neutral");
+        };
+        Ok(Self { classifier, classes: [entailment, contradiction, neutral] })
+    }
+}
+
+impl Entailment for Local<InferenceClassifier> {
+    fn infer(&self, premises: &[String], statement: &str) -> anyhow::Result<Vec<Inference>> {
+        let model = self.get()?;
+        let infer = |premise: &String| {
+            let logits = model.classifier.logits(premise, statement)?;
+            let [entailment, contradiction, neutral] = model.classes.map(|class| logits[class]);
+            Ok(Inference { support: entailment - neutral, opposition: contradiction - neutral })
+        };
+        premises.par_iter().with_max_len(1).map(infer).collect()
+    }
+}

@@ -1,0 +1,159 @@
+//! The embedder, reranker, reader, entailment model and LLM, behind small blocking traits.
+
+mod catalogue;
+mod embedding;
+mod encoder;
+mod hub;
+mod local;
+mod prompts;
+#[cfg(test)]
+mod reference_tests;
+mod remote;
+mod server;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Context;
+use tokio::runtime::Handle;
+
+use crate::config::{ModelChoice, Settings};
+use catalogue::Role;
+pub(crate) use embedding::{Embedding, cosine};
+use encoder::{SentenceEncoder, SpanFinder};
+use local::{InferenceClassifier, Local, RelevanceClassifier};
+pub(crate) use prompts::{Prompts, Task};
+pub(crate) use remote::{Completion, chat_request};
+use remote::{RemoteEmbedder, RemoteLlm};
+use server::Server;
+
+/// The models of one collection. Any but the embedder may be left out.
+pub(crate) struct Models {
+    pub embedding: Embedding,
+    pub reranker: Option<Box<dyn Reranker>>,
+    pub reader: Option<Box<dyn Reader>>,
+    pub entailment: Option<Box<dyn Entailment>>,
+    pub llm: Option<Arc<dyn Llm>>,
+    pub prompts: Prompts,
+}
+
+pub(crate) trait Model: Send + Sync {
+    fn name(&self) -> String;
+
+    /// Does now what the first call would have to wait for.
+    fn warm_up(&self) -> anyhow::Result<()> {
+        Ok(())
+    }
+}
+
+pub(crate) trait Embedder: Model {
+    /// Changes whenever the vectors might.
+    fn identity(&self) -> anyhow::Result<String>;
+    fn embed(&self, texts: &[String]) -> anyhow::Result<Vec<Vec<f32>>>;
+}
+
+pub(crate) trait Reranker: Model {
+    /// A logit for each passage: how well it answers.
+    fn score(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<f32>>;
+}
+
+pub(crate) trait Reader: Model {
+    /// The likeliest answer in each passage.
+    fn read(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<Span>>;
+}
+
+pub(crate) trait Entailment: Model {
+    /// What each premise says of the statement.
+    fn infer(&self, premises: &[String], statement: &str) -> anyhow::Result<Vec<Inference>>;
+}
+
+pub(crate) trait Llm: Model {
+    fn complete(&self, prompt: &Prompt, deadline: Instant) -> anyhow::Result<Completion>;
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Span {
+    /// Log odds against there being no answer in the passage.
+    pub margin: f32,
+    pub bytes: Range<usize>,
+}
+
+impl Span {
+    pub(crate) const NONE: Self = Self { margin: -30.0, bytes: 0..0 };
+}
+
+/// Log odds against the premise having no bearing on the statement.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Inference {
+    pub support: f32,
+    pub opposition: f32,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Prompt {
+    pub system: String,
+    pub user: String,
+}
+
+impl Models {
+    /// Nothing is downloaded or loaded yet. Calls to servers will run on `runtime`.
+    pub(crate) fn new(settings: &Settings, runtime: &Handle) -> anyhow::Result<Self> {
+        let (chosen, embeddings, llm) = (&settings.models, &settings.embeddings, &settings.llm);
+        let choice = |role: Role, named: &Option<ModelChoice>| {
+            named.clone().unwrap_or_else(|| role.default_for(settings.language))
+        };
+        let embedder: Box<dyn Embedder> = match &embeddings.url {
+            Some(url) => Box::new(RemoteEmbedder {
+                server: Server::new(url, embeddings.key.as_ref(), runtime.clone())?,
+                settings: embeddings.clone(),
+            }),
+            None => Box::new(
+                Local::new(
+                    Role::Embedder,
+                    choice(Role::Embedder, &chosen.embedder),
+                    chosen,
+                    SentenceEncoder::load,
+                )
+                .context("an embedder is needed")?,
+            ),
+        };
+        let llm_server =
+            llm.url.as_ref().map(|url| Server::new(url, llm.key.as_ref(), runtime.clone())).transpose()?;
+        Ok(Self {
+            embedding: Embedding {
+                embedder,
+                query_prefix: embeddings.query_prefix.clone(),
+                document_prefix: embeddings.document_prefix.clone(),
+            },
+            reranker: Local::new(
+                Role::Reranker,
+                choice(Role::Reranker, &chosen.reranker),
+                chosen,
+                RelevanceClassifier::load,
+            )
+            .map(|model| Box::new(model) as _),
+            reader: Local::new(Role::Reader, choice(Role::Reader, &chosen.reader), chosen, SpanFinder::load)
+                .map(|model| Box::new(model) as _),
+            entailment: Local::new(
+                Role::Entailment,
+                choice(Role::Entailment, &chosen.entailment),
+                chosen,
+                InferenceClassifier::load,
+            )
+            .map(|model| Box::new(model) as _),
+            llm: llm_server.map(|server| Arc::new(RemoteLlm { server, settings: llm.clone() }) as _),
+            prompts: Prompts::load(llm.prompts.as_deref())?,
+        })
+    }
+
+    pub(crate) fn warm_up(&self) -> anyhow::Result<()> {
+        let models: [Option<&dyn Model>; 4] = [
+            Some(&*self.embedding.embedder),
+            self.reranker.as_deref().map(|model| model as _),
+            self.reader.as_deref().map(|model| model as _),
+            self.entailment.as_deref().map(|model| model as _),
+        ];
+        models.into_iter().flatten().try_for_each(Model::warm_up)
+    }
+}
