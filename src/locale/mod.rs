@@ -1,5 +1,7 @@
 //! Everything that askers read, in each language, from the Fluent files in `data/locales`.
 
+mod lexicon;
+
 use std::collections::BTreeMap;
 
 use anyhow::{Context, anyhow, ensure};
@@ -9,16 +11,12 @@ use serde::{Deserialize, Serialize};
 
 /// A language that Footnote has wording for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Language {
-    /// `en`
+pub(crate) enum Language {
     #[default]
     #[serde(rename = "en")]
     English,
-    /// `es`
     #[serde(rename = "es")]
     Spanish,
-    /// `no`
     #[serde(rename = "no")]
     Norwegian,
 }
@@ -26,8 +24,8 @@ pub enum Language {
 macro_rules! built_in {
     ($code:literal) => {
         concat!(
-            include_str!(concat!("../data/locales/", $code, "/engine.ftl")),
-            include_str!(concat!("../data/locales/", $code, "/discord.ftl")),
+            include_str!(concat!("../../data/locales/", $code, "/engine.ftl")),
+            include_str!(concat!("../../data/locales/", $code, "/discord.ftl")),
         )
     };
 }
@@ -50,6 +48,15 @@ impl Language {
             Self::English => "en",
             Self::Spanish => "es",
             Self::Norwegian => "no",
+        }
+    }
+
+    /// As an LLM is told it.
+    pub(crate) fn english_name(self) -> &'static str {
+        match self {
+            Self::English => "English",
+            Self::Spanish => "Spanish",
+            Self::Norwegian => "Norwegian",
         }
     }
 
@@ -111,12 +118,14 @@ impl Wording {
         let mut bundles = BTreeMap::new();
         for language in Language::ALL {
             let code = language.code();
-            let mut bundle = FluentBundle::new_concurrent(vec![code.parse::<unic_langid::LanguageIdentifier>()?]);
+            let mut bundle =
+                FluentBundle::new_concurrent(vec![code.parse::<unic_langid::LanguageIdentifier>()?]);
             // The isolation marks would end up inside link targets.
             bundle.set_use_isolating(false);
             bundle.add_resource_overriding(parse(language.built_in_wording().to_owned())?);
             for (id, pattern) in overrides.get(&language).into_iter().flatten() {
-                replace(&mut bundle, language, id, pattern).with_context(|| format!("`wording.{code}.{id}` can't be used"))?;
+                replace(&mut bundle, language, id, pattern)
+                    .with_context(|| format!("`wording.{code}.{id}` can't be used"))?;
             }
             bundles.insert(language, bundle);
         }
@@ -138,7 +147,12 @@ impl Wording {
     }
 }
 
-fn replace(bundle: &mut FluentBundle<FluentResource>, language: Language, id: &str, pattern: &str) -> anyhow::Result<()> {
+fn replace(
+    bundle: &mut FluentBundle<FluentResource>,
+    language: Language,
+    id: &str,
+    pattern: &str,
+) -> anyhow::Result<()> {
     let folder = format!("data/locales/{}", language.code());
     let built_in = definitions(language.built_in_wording()).remove(id);
     let built_in = built_in.with_context(|| format!("there is no such message; {folder} lists them"))?;
@@ -146,11 +160,15 @@ fn replace(bundle: &mut FluentBundle<FluentResource>, language: Language, id: &s
         ensure!(variables(&built_in).contains(&variable), "that message has no ${variable}; see {folder}");
     }
     // A Fluent pattern can be neither empty nor start a line with a bracket, a star or a full stop.
-    let lines: Vec<_> = pattern.trim().split('\n').map(|line| match line.trim_start().chars().next() {
-        Some('[' | '*' | '.') if !pattern.contains("->") => format!("{{\"\"}}{line}"),
-        None => "{\"\"}".to_owned(),
-        _ => line.to_owned(),
-    }).collect();
+    let lines: Vec<_> = pattern
+        .trim()
+        .split('\n')
+        .map(|line| match line.trim_start().chars().next() {
+            Some('[' | '*' | '.') if !pattern.contains("->") => format!("{{\"\"}}{line}"),
+            None => "{\"\"}".to_owned(),
+            _ => line.to_owned(),
+        })
+        .collect();
     bundle.add_resource_overriding(parse(format!("{id} =\n {}\n", lines.join("\n ")))?);
     Ok(())
 }
@@ -175,7 +193,9 @@ fn definitions(source: &str) -> BTreeMap<&str, String> {
 
 fn variables(pattern: &str) -> std::collections::BTreeSet<&str> {
     let placeables = pattern.split('{').skip(1).filter_map(|rest| rest.trim_start().strip_prefix('$'));
-    placeables.filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').next()).collect()
+    placeables
+        .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').next())
+        .collect()
 }
 
 #[cfg(test)]
@@ -183,7 +203,10 @@ mod tests {
     use super::*;
 
     fn overriding(id: &str, pattern: &str) -> anyhow::Result<Wording> {
-        Wording::new(&BTreeMap::from([(Language::English, BTreeMap::from([(id.to_owned(), pattern.to_owned())]))]))
+        Wording::new(&BTreeMap::from([(
+            Language::English,
+            BTreeMap::from([(id.to_owned(), pattern.to_owned())]),
+        )]))
     }
 
     #[test]
@@ -200,13 +223,20 @@ mod tests {
     fn the_operator_can_reword_one_language() {
         let wording = overriding("fallback", "[Docs]({ $link })\n\n*Sorry*, $5 says it is there.").unwrap();
         let fallback = Message::new("fallback").with("link", "https://example.org");
-        assert_eq!(wording.say(Language::English, fallback.clone()), "[Docs](https://example.org)\n\n*Sorry*, $5 says it is there.");
+        assert_eq!(
+            wording.say(Language::English, fallback.clone()),
+            "[Docs](https://example.org)\n\n*Sorry*, $5 says it is there."
+        );
         assert!(wording.say(Language::Norwegian, fallback).starts_with("Jeg fant ikke"));
     }
 
     #[test]
     fn a_mistaken_override_is_named() {
-        for (id, pattern, cause) in [("falback", "x", "no such message"), ("fallback", "{ $url }", "no $url"), ("fallback", "a { b", "not valid Fluent")] {
+        for (id, pattern, cause) in [
+            ("falback", "x", "no such message"),
+            ("fallback", "{ $url }", "no $url"),
+            ("fallback", "a { b", "not valid Fluent"),
+        ] {
             let error = format!("{:#}", overriding(id, pattern).err().unwrap());
             assert!(error.contains(&format!("wording.en.{id}")) && error.contains(cause), "{error}");
         }

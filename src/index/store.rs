@@ -1,0 +1,235 @@
+//! The index on disk: the only module that knows sled.
+//!
+//! Records are keyed by their content and never changed. A snapshot is published by writing its
+//! manifest, one key, after everything that it names has been flushed.
+
+use std::collections::HashSet;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, ensure};
+use half::f16;
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Page, Passage, cut_into_passages, inline};
+
+/// Raise it, with a migration, when a stored type changes: postcard records no field names.
+const FORMAT_VERSION: u32 = 1;
+const FORMAT_FILE: &str = "format-version";
+/// Under the size at which sled moves a record to a file of its own.
+const GRAPH_PIECE_BYTES: usize = 96 * 1024;
+const CACHE_BYTES: u64 = 8 << 20;
+/// sled's lock can outlive its last owner for a moment.
+const LOCK_RETRIES: u32 = 10;
+
+pub(super) type Digest = [u8; 32];
+
+pub(super) struct Store {
+    database: sled::Db,
+    folder: PathBuf,
+    collection: String,
+    pages: sled::Tree,
+    vectors: sled::Tree,
+    graph: sled::Tree,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(super) struct Manifest {
+    pub embedder: String,
+    pub published: Option<SystemTime>,
+    pub pages: Vec<Digest>,
+    /// Of the keys that the graph was built for.
+    pub entries: Digest,
+    pub graph: Vec<Digest>,
+    pub removals: usize,
+}
+
+/// A page cut into passages.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct StoredPage {
+    pub path: String,
+    pub source: String,
+    pub title: String,
+    pub link: Option<String>,
+    pub version: Option<String>,
+    pub passages: Vec<Passage>,
+    #[serde(skip)]
+    pub(super) digest: Digest,
+}
+
+impl StoredPage {
+    pub(crate) fn cut(page: Page) -> anyhow::Result<Self> {
+        let passages = cut_into_passages(&page);
+        let Page { path, source, title, link, version, .. } = page;
+        let page = Self { path, source, title, link, version, passages, digest: Digest::default() };
+        Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&page)?).into(), ..page })
+    }
+
+    /// The title and the passage's trail, as the models read them.
+    pub(crate) fn heading(&self, passage: &Passage) -> String {
+        let headings = std::iter::once(&self.title).chain(&passage.trail);
+        headings.map(|heading| inline::without_backticks(heading)).collect::<Vec<_>>().join(" > ")
+    }
+}
+
+impl Store {
+    pub(super) fn open(state: &Path, collection: &str) -> anyhow::Result<Self> {
+        let folder = state.join("index");
+        std::fs::create_dir_all(&folder).with_context(|| {
+            format!("the state folder {} can't be created; choose another with --state", state.display())
+        })?;
+        check_format(&folder)?;
+        let config = sled::Config::new().path(&folder).cache_capacity(CACHE_BYTES);
+        let mut retries = 0;
+        let database = loop {
+            match config.open() {
+                Err(sled::Error::Io(error)) if error.to_string().contains("could not acquire lock") => {
+                    ensure!(retries < LOCK_RETRIES, crate::Error::StateLocked(state.to_owned()));
+                    retries += 1;
+                    std::thread::sleep(Duration::from_millis(100));
+                }
+                opened => break opened.with_context(|| unreadable(&folder))?,
+            }
+        };
+        let tree = |name| database.open_tree(format!("{collection}/{name}"));
+        Ok(Self {
+            pages: tree("pages")?,
+            vectors: tree("vectors")?,
+            graph: tree("graph")?,
+            collection: collection.to_owned(),
+            folder,
+            database,
+        })
+    }
+
+    pub(super) fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
+        let bytes = self.database.get(&self.collection)?;
+        bytes.map(|bytes| postcard::from_bytes(&bytes)).transpose().with_context(|| unreadable(&self.folder))
+    }
+
+    pub(super) fn pages(&self, manifest: &Manifest) -> anyhow::Result<Vec<Arc<StoredPage>>> {
+        let page = |digest: &Digest| {
+            anyhow::Ok(Arc::new(StoredPage {
+                digest: *digest,
+                ..postcard::from_bytes(&read(&self.pages, digest)?)?
+            }))
+        };
+        manifest.pages.iter().map(page).collect::<Result<_, _>>().with_context(|| unreadable(&self.folder))
+    }
+
+    pub(super) fn graph(&self, manifest: &Manifest) -> anyhow::Result<Vec<u8>> {
+        let mut bytes = Vec::with_capacity(manifest.graph.len() * GRAPH_PIECE_BYTES);
+        for digest in &manifest.graph {
+            bytes.extend_from_slice(&read(&self.graph, digest)?);
+        }
+        Ok(bytes)
+    }
+
+    pub(super) fn save_graph(&self, bytes: &[u8]) -> anyhow::Result<Vec<Digest>> {
+        let save = |piece: &[u8]| {
+            let digest: Digest = blake3::hash(piece).into();
+            if read(&self.graph, &digest).is_err() {
+                self.graph.insert(digest, piece)?;
+            }
+            Ok(digest)
+        };
+        bytes.chunks(GRAPH_PIECE_BYTES).map(save).collect()
+    }
+
+    pub(super) fn has_vector(&self, key: u64) -> bool {
+        self.vectors.contains_key(key.to_be_bytes()).unwrap_or(false)
+    }
+
+    pub(super) fn vector(&self, key: u64) -> anyhow::Result<Vec<f32>> {
+        let bytes = self.vectors.get(key.to_be_bytes())?.context("a vector is missing")?;
+        Ok(bytes.as_chunks().0.iter().map(|half| f16::from_le_bytes(*half).to_f32()).collect())
+    }
+
+    pub(super) fn save_vector(&self, key: u64, vector: &[f32]) -> anyhow::Result<()> {
+        let bytes: Vec<u8> = vector.iter().flat_map(|&value| f16::from_f32(value).to_le_bytes()).collect();
+        Ok(self.vectors.insert(key.to_be_bytes(), bytes).map(drop)?)
+    }
+
+    pub(super) fn forget_vector(&self, key: u64) -> anyhow::Result<()> {
+        Ok(self.vectors.remove(key.to_be_bytes()).map(drop)?)
+    }
+
+    pub(super) fn publish<'a>(
+        &self,
+        manifest: &Manifest,
+        pages: impl Iterator<Item = &'a Arc<StoredPage>>,
+    ) -> anyhow::Result<()> {
+        let stored: HashSet<Digest> = self.manifest()?.unwrap_or_default().pages.into_iter().collect();
+        for page in pages.filter(|page| !stored.contains(&page.digest)) {
+            self.pages.insert(page.digest, postcard::to_stdvec(page)?)?;
+        }
+        self.database.flush()?;
+        self.database.insert(&self.collection, postcard::to_stdvec(manifest)?)?;
+        self.database.flush()?;
+        Ok(())
+    }
+
+    pub(super) fn forget_all_but(&self, manifest: &Manifest, vectors: &HashSet<u64>) -> anyhow::Result<()> {
+        for (tree, digests) in [(&self.pages, &manifest.pages), (&self.graph, &manifest.graph)] {
+            let wanted: HashSet<&[u8]> = digests.iter().map(|digest| digest.as_slice()).collect();
+            retain(tree, |key| wanted.contains(key))?;
+        }
+        retain(&self.vectors, |key| {
+            key.try_into().is_ok_and(|key| vectors.contains(&u64::from_be_bytes(key)))
+        })?;
+        self.database.flush()?;
+        Ok(())
+    }
+
+    #[cfg(test)]
+    pub(super) fn damage_graph(&self) {
+        let key = self.graph.first().unwrap().unwrap().0;
+        self.graph.insert(key, "not a graph").unwrap();
+        self.database.flush().unwrap();
+    }
+}
+
+/// The version is in a file of its own because merely opening the database writes to it.
+fn check_format(folder: &Path) -> anyhow::Result<()> {
+    let path = folder.join(FORMAT_FILE);
+    if !path.exists() {
+        let unwritable =
+            || format!("{} can't be written; choose another state folder with --state", folder.display());
+        let mut file = tempfile::NamedTempFile::new_in(folder).with_context(unwritable)?;
+        writeln!(file, "{FORMAT_VERSION}")?;
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+    }
+    let found = std::fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok());
+    let found = found.with_context(|| unreadable(folder))?;
+    ensure!(
+        found == FORMAT_VERSION,
+        "the index in {} has format {found}, and this Footnote reads format {FORMAT_VERSION}; \
+         upgrade Footnote, or choose another state folder with --state",
+        folder.display()
+    );
+    Ok(())
+}
+
+fn read(tree: &sled::Tree, digest: &Digest) -> anyhow::Result<sled::IVec> {
+    tree.get(digest)?.filter(|bytes| blake3::hash(bytes) == *digest).context("a record is missing or damaged")
+}
+
+fn retain(tree: &sled::Tree, is_wanted: impl Fn(&[u8]) -> bool) -> sled::Result<()> {
+    for key in tree.iter().keys() {
+        let key = key?;
+        if !is_wanted(&key) {
+            tree.remove(key)?;
+        }
+    }
+    Ok(())
+}
+
+fn unreadable(folder: &Path) -> String {
+    format!(
+        "the index in {} can't be read; check its permissions, or delete that folder and run `footnote index`",
+        folder.display()
+    )
+}
