@@ -10,7 +10,9 @@ pub enum Error {
     #[error("the question or claim is empty; write it after the command, in quotes")]
     EmptyInput,
     /// The question or claim is over the limit.
-    #[error("the question or claim has {chars} characters and the limit is {limit}; shorten it, or raise `limits.question_chars`")]
+    #[error(
+        "the question or claim has {chars} characters and the limit is {limit}; shorten it, or raise `limits.question_chars`"
+    )]
     InputTooLong {
         /// Its length.
         chars: usize,

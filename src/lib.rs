@@ -1,0 +1,39 @@
+//! Answers questions from your own documents, with citations and a measured confidence.
+//!
+//! ```no_run
+//! # async fn example() -> Result<(), footnote::Error> {
+//! let engine = footnote::Engine::open(footnote::Config::from_toml(r#"docs = "docs""#)?).await?;
+//! engine.reload().await?;
+//! let reply = engine.ask("How do I reload the index?").await?;
+//! println!("{}", reply.fallback_message.unwrap_or(reply.answer));
+//! # Ok(())
+//! # }
+//! ```
+
+mod answer;
+mod cli;
+mod confidence;
+mod config;
+mod document;
+mod engine;
+mod error;
+mod index;
+mod ingest;
+mod locale;
+mod models;
+mod progress;
+
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use confidence::{Level, Outcome};
+pub use config::Config;
+pub use engine::{Engine, ReloadReport, Reply, Source, StatementVerdict, Verdict};
+pub use error::Error;
+pub use ingest::Skipped;
+
+/// reqwest is built without a TLS provider of its own, to spare a second C library.
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but serenity needs it anyway")]
+fn install_tls() {
+    // It fails only when a provider is already installed, and that one will do.
+    let _ = rustls::crypto::ring::default_provider().install_default();
+}

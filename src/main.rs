@@ -1,3 +1,5 @@
-fn main() {
-    println!("Hello, world!");
+//! The `footnote` command.
+
+fn main() -> std::process::ExitCode {
+    footnote::run_command_line()
 }

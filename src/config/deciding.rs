@@ -47,7 +47,13 @@ pub(crate) struct Grounding {
 
 impl Default for Grounding {
     fn default() -> Self {
-        Self { threshold: Fraction(0.7), top_k: THREE, aggregation: Aggregation::Max, high: Fraction(0.85), medium: Fraction(0.7) }
+        Self {
+            threshold: Fraction(0.7),
+            top_k: THREE,
+            aggregation: Aggregation::Max,
+            high: Fraction(0.85),
+            medium: Fraction(0.7),
+        }
     }
 }
 

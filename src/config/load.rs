@@ -68,7 +68,8 @@ impl Config {
 
 fn read(file: &Path) -> anyhow::Result<Settings> {
     let name = file.display();
-    let bytes = std::fs::read(file).with_context(|| format!("the config file {name} can't be read; check the path given to --config"))?;
+    let bytes = std::fs::read(file)
+        .with_context(|| format!("the config file {name} can't be read; check the path given to --config"))?;
     encoding::decode(&bytes)
         .map_err(anyhow::Error::from)
         .and_then(|text| parse(&text, file.parent().unwrap_or(Path::new(""))))
@@ -89,7 +90,11 @@ fn parse(text: &str, folder: &Path) -> anyhow::Result<Settings> {
         Some(ModelChoice::Folder(path)) => Some(path),
         _ => None,
     });
-    for path in [&mut settings.state, &mut models.cache, &mut settings.llm.prompts].into_iter().flatten().chain(model_folders) {
+    for path in [&mut settings.state, &mut models.cache, &mut settings.llm.prompts]
+        .into_iter()
+        .flatten()
+        .chain(model_folders)
+    {
         *path = folder.join(&*path);
     }
     Ok(settings)
@@ -100,17 +105,27 @@ fn explain(error: &toml::de::Error, text: &str) -> anyhow::Error {
     let Some(span) = error.span() else { return anyhow!("{}", error.message()) };
     let number = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
     let (key, value) = text.lines().nth(number).and_then(|line| line.split_once('=')).unwrap_or_default();
-    let place = if key.is_empty() { format!("line {}", number + 1) } else { format!("line {}, `{}`", number + 1, key.trim()) };
+    let place = if key.is_empty() {
+        format!("line {}", number + 1)
+    } else {
+        format!("line {}, `{}`", number + 1, key.trim())
+    };
     let value = value.split('#').next().unwrap_or(value).trim();
     if value.contains(',') && value.replacen(',', ".", 1).parse::<f64>().is_ok() {
-        return anyhow!("{place}: {value} has a decimal comma; write a decimal point, and no separator for thousands");
+        return anyhow!(
+            "{place}: {value} has a decimal comma; write a decimal point, and no separator for thousands"
+        );
     }
     anyhow!("{place}: {}", error.message())
 }
 
 impl Settings {
     fn apply_environment(&mut self, environment: Environment) -> anyhow::Result<()> {
-        fn set<T: FromStr<Err: std::fmt::Display>>(setting: &mut Option<T>, name: &str, environment: Environment) -> anyhow::Result<()> {
+        fn set<T: FromStr<Err: std::fmt::Display>>(
+            setting: &mut Option<T>,
+            name: &str,
+            environment: Environment,
+        ) -> anyhow::Result<()> {
             if let Some(text) = environment(name).filter(|text| !text.trim().is_empty()) {
                 *setting = Some(text.parse().map_err(|cause| anyhow!("{name} can't be used: {cause}"))?);
             }
@@ -125,6 +140,10 @@ impl Settings {
         set(&mut self.llm.key, "FOOTNOTE_LLM_KEY", environment)?;
         set(&mut self.embeddings.key, "FOOTNOTE_EMBEDDINGS_KEY", environment)?;
         set(&mut self.models.cache, "FOOTNOTE_MODEL_CACHE", environment)?;
+        // Whoever has moved Hugging Face's cache to a larger disk wants ours there too.
+        if let Some(home) = environment("HF_HOME").filter(|home| !home.is_empty()) {
+            self.models.cache.get_or_insert_with(|| Path::new(&home).join("footnote"));
+        }
         set(&mut self.models.hub_url, "HF_ENDPOINT", environment)?;
         set(&mut self.models.hub_token, "HF_TOKEN", environment)
     }
@@ -147,7 +166,10 @@ impl Settings {
             embeddings.url.is_some() || self.models.embedder != Some(ModelChoice::None),
             "`models.embedder` can be none only when `embeddings.url` names a server"
         );
-        ensure!(self.grounding.medium.0 <= self.grounding.high.0, "`grounding.medium` must not be above `grounding.high`");
+        ensure!(
+            self.grounding.medium.0 <= self.grounding.high.0,
+            "`grounding.medium` must not be above `grounding.high`"
+        );
         sources::check(&self.sources)?;
         Wording::new(&self.wording)?;
         Ok(Config(self))
@@ -163,7 +185,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let config = folder.path().join("footnote.toml");
         std::fs::write(&config, file).unwrap();
-        let environment = |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned());
+        let environment =
+            |name: &str| variables.iter().find(|(key, _)| *key == name).map(|(_, value)| (*value).to_owned());
         let loaded = Config::layered(&Flags { config: Some(config), ..flags }, &environment);
         loaded.map(|config| config.0).map_err(|error| format!("{error:#}"))
     }
@@ -171,7 +194,12 @@ mod tests {
     #[test]
     fn flags_beat_the_environment_which_beats_the_file() {
         let flags = Flags { language: Some(Language::Norwegian), ..Flags::default() };
-        let settings = load("language = 'es'\nthreshold = 0.9\nstate = 'kept'", &[("RAG_CONFIDENCE_THRESHOLD", "0,4")], flags).unwrap();
+        let settings = load(
+            "language = 'es'\nthreshold = 0.9\nstate = 'kept'",
+            &[("RAG_CONFIDENCE_THRESHOLD", "0,4")],
+            flags,
+        )
+        .unwrap();
         assert_eq!((settings.language, settings.threshold), (Language::Norwegian, Some(Fraction(0.4))));
         assert!(settings.state().is_absolute() && settings.state().ends_with("kept"));
     }

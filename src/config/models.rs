@@ -43,14 +43,18 @@ impl TryFrom<String> for ModelChoice {
         if text.starts_with('.') || Path::new(&text).is_absolute() {
             return Ok(Self::Folder(text.into()));
         }
-        let (name, revision) = text.split_once('@').map_or((text.as_str(), None), |(name, revision)| (name, Some(revision)));
+        let (name, revision) =
+            text.split_once('@').map_or((text.as_str(), None), |(name, revision)| (name, Some(revision)));
         let is_plain = |part: &str| {
-            part.starts_with(char::is_alphanumeric) && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+            part.starts_with(char::is_alphanumeric)
+                && part.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
         };
         if name.split('/').count() == 2 && name.split('/').chain(revision).all(is_plain) {
             Ok(Self::Hub { name: name.to_owned(), revision: revision.map(str::to_owned) })
         } else {
-            Err(format!("{text} is no model: write owner/name, owner/name@revision, a folder that starts with ./ or /, or none"))
+            Err(format!(
+                "{text} is no model: write owner/name, owner/name@revision, a folder that starts with ./ or /, or none"
+            ))
         }
     }
 }

@@ -75,7 +75,8 @@ impl FromStr for WebUrl {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let url = Url::parse(text.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-        url.map(Self).ok_or_else(|| format!("it must be a URL that starts with https:// or http://, and is {text}"))
+        url.map(Self)
+            .ok_or_else(|| format!("it must be a URL that starts with https:// or http://, and is {text}"))
     }
 }
 

@@ -43,10 +43,20 @@ pub(crate) struct Section {
 pub(crate) enum Block {
     Paragraph(String),
     /// A list item's first paragraph. `depth` starts at 0, and only ordered lists have a `number`.
-    Item { depth: u8, number: Option<u32>, text: String },
+    Item {
+        depth: u8,
+        number: Option<u32>,
+        text: String,
+    },
     /// A label for the block after it: a defined term, an option's name, a tab or an admonition.
     Term(String),
-    Code { language: String, text: String },
+    Code {
+        language: String,
+        text: String,
+    },
     /// `header` is empty when the table has none.
-    Table { header: Vec<String>, rows: Vec<Vec<String>> },
+    Table {
+        header: Vec<String>,
+        rows: Vec<Vec<String>>,
+    },
 }

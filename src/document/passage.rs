@@ -98,7 +98,9 @@ mod tests {
             Block::Paragraph("Some background. ".repeat(40) + "Write it like this."),
             Block::Code { language: "rust".into(), text: code.clone() },
         ]);
-        let [.., introduction, fence] = &passages.last().unwrap().units[..] else { panic!("the fence stands alone") };
+        let [.., introduction, fence] = &passages.last().unwrap().units[..] else {
+            panic!("the fence stands alone")
+        };
         assert_eq!((introduction.text.as_str(), &fence.text), ("Write it like this.", &code));
     }
 

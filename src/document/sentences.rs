@@ -9,9 +9,9 @@ use super::inline;
 const LONGEST_SENTENCE_CHARS: usize = 1000;
 
 const ABBREVIATIONS: &[&str] = &[
-    "al", "approx", "art", "arts", "bl.a", "ca", "cf", "co", "dr", "dra", "dvs", "e.g", "ee", "eq", "f.eks", "fig",
-    "i.e", "inc", "jf", "jfr", "jr", "kap", "kl", "kr", "mr", "mrs", "ms", "nr", "núm", "pkt", "prof", "sr", "sra",
-    "st", "ud", "uu", "vs",
+    "al", "approx", "art", "arts", "bl.a", "ca", "cf", "co", "dr", "dra", "dvs", "e.g", "ee", "eq", "f.eks",
+    "fig", "i.e", "inc", "jf", "jfr", "jr", "kap", "kl", "kr", "mr", "mrs", "ms", "nr", "núm", "pkt", "prof",
+    "sr", "sra", "st", "ud", "uu", "vs",
 ];
 
 pub(super) fn split(text: &str) -> Vec<&str> {
@@ -20,7 +20,8 @@ pub(super) fn split(text: &str) -> Vec<&str> {
     let mut start = 0;
     for (at, mark) in text.char_indices() {
         while code.next_if(|range| range.end <= at).is_some() {}
-        if at < start || !".!?。！？".contains(mark) || code.peek().is_some_and(|range| range.contains(&at)) {
+        if at < start || !".!?。！？".contains(mark) || code.peek().is_some_and(|range| range.contains(&at))
+        {
             continue;
         }
         let rest = text[at + mark.len_utf8()..].trim_start_matches(['"', '\'', ')', '”', '’', '»', '」']);
@@ -36,7 +37,8 @@ pub(super) fn split(text: &str) -> Vec<&str> {
 
 fn opens_sentence(rest: &str) -> bool {
     let next = rest.trim_start();
-    next.len() < rest.len() && next.starts_with(|first: char| first.is_uppercase() || "`¿¡\"“«(".contains(first))
+    next.len() < rest.len()
+        && next.starts_with(|first: char| first.is_uppercase() || "`¿¡\"“«(".contains(first))
 }
 
 /// Whether the full stop after `before` closes an abbreviation, an initial or a paragraph's number.
@@ -45,7 +47,8 @@ fn is_abbreviated(before: &str) -> bool {
     let word = before.rsplit([' ', '(']).next().unwrap_or(before);
     let last_part = word.rsplit('.').next().unwrap_or(word);
     let is_initial = last_part.chars().count() == 1 && last_part.chars().all(char::is_uppercase);
-    let is_numbering = word.len() == before.len() && word.len() <= 3 && word.chars().all(|c| c.is_ascii_digit());
+    let is_numbering =
+        word.len() == before.len() && word.len() <= 3 && word.chars().all(|c| c.is_ascii_digit());
     is_initial || is_numbering || ABBREVIATIONS.contains(&word.to_lowercase().as_str())
 }
 

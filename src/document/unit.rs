@@ -16,13 +16,18 @@ pub(crate) enum Kind {
     /// A paragraph's first sentence.
     Paragraph,
     /// A list item's first sentence.
-    Item { depth: u8, number: Option<u32> },
+    Item {
+        depth: u8,
+        number: Option<u32>,
+    },
     /// A later sentence of the paragraph or item before it.
     Sentence,
     Term,
     /// A table row, each cell written after its column's name.
     Row,
-    Code { language: String },
+    Code {
+        language: String,
+    },
 }
 
 impl Unit {
@@ -45,7 +50,9 @@ pub(crate) fn units_of(blocks: &[Block]) -> Vec<Unit> {
     for block in blocks {
         match block {
             Block::Paragraph(text) => units.extend(prose(Kind::Paragraph, text)),
-            Block::Item { depth, number, text } => units.extend(prose(Kind::Item { depth: *depth, number: *number }, text)),
+            Block::Item { depth, number, text } => {
+                units.extend(prose(Kind::Item { depth: *depth, number: *number }, text))
+            }
             Block::Term(text) => units.extend(prose(Kind::Term, text)),
             Block::Code { language, text } => units.push(Unit {
                 kind: Kind::Code { language: language.clone() },
@@ -66,17 +73,21 @@ fn prose(opening: Kind, text: &str) -> impl Iterator<Item = Unit> {
 
 /// Discord shows no tables, and a row far from its header says nothing, so each row carries it.
 fn row(header: &[String], cells: &[String]) -> Unit {
-    let named = cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty()).map(|(column, cell)| {
-        match header.get(column).map(|name| name.trim().trim_end_matches(':')) {
-            None | Some("") => cell.trim().to_owned(),
-            Some(name) => format!("{name}: {}", cell.trim()),
-        }
-    });
+    let named =
+        cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty()).map(
+            |(column, cell)| match header.get(column).map(|name| name.trim().trim_end_matches(':')) {
+                None | Some("") => cell.trim().to_owned(),
+                Some(name) => format!("{name}: {}", cell.trim()),
+            },
+        );
     Unit { kind: Kind::Row, text: named.collect::<Vec<_>>().join("; ") }
 }
 
 /// Joins units into paragraphs, lists and lines. `write` gives the text of each, by position.
-pub(crate) fn lay_out<'a>(units: impl IntoIterator<Item = &'a Unit>, mut write: impl FnMut(usize, &Unit) -> String) -> String {
+pub(crate) fn lay_out<'a>(
+    units: impl IntoIterator<Item = &'a Unit>,
+    mut write: impl FnMut(usize, &Unit) -> String,
+) -> String {
     let mut text = String::new();
     let mut line: Option<&Kind> = None;
     for (position, unit) in units.into_iter().enumerate() {
@@ -103,7 +114,10 @@ pub(crate) fn lay_out<'a>(units: impl IntoIterator<Item = &'a Unit>, mut write: 
 
 /// Units as the models read them: no fences and no backticks.
 pub(crate) fn plain_text<'a>(units: impl IntoIterator<Item = &'a Unit>) -> String {
-    lay_out(units, |_, unit| if unit.is_code() { unit.text.clone() } else { inline::without_backticks(&unit.text) })
+    lay_out(
+        units,
+        |_, unit| if unit.is_code() { unit.text.clone() } else { inline::without_backticks(&unit.text) },
+    )
 }
 
 impl std::fmt::Display for Unit {

@@ -33,7 +33,11 @@ impl Outline {
                     open.retain(|(outer, ..)| *outer < level);
                     open.push((level, space_after_number(&text), anchor));
                     sections.push(Section {
-                        trail: open.iter().map(|(_, text, _)| text.clone()).filter(|text| !text.is_empty()).collect(),
+                        trail: open
+                            .iter()
+                            .map(|(_, text, _)| text.clone())
+                            .filter(|text| !text.is_empty())
+                            .collect(),
                         anchor: open.iter().rev().find_map(|(.., anchor)| anchor.clone()),
                         blocks: Vec::new(),
                     });

@@ -14,6 +14,7 @@ pub(super) enum Generator {
 
 /// Brackets are encoded too, since they would end a Markdown link.
 pub(super) fn encode_path(path: &str) -> String {
-    const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
+    const RESERVED: &AsciiSet =
+        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
     utf8_percent_encode(path, RESERVED).to_string()
 }

@@ -10,9 +10,43 @@ use crate::ingest::formats::tidy;
 use crate::ingest::outline::Part;
 
 const BLOCKS: &[&str] = &[
-    "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl", "dt",
-    "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "li", "main", "ol", "p",
-    "pre", "section", "summary", "table", "td", "th", "tr", "ul",
+    "address",
+    "article",
+    "aside",
+    "blockquote",
+    "br",
+    "caption",
+    "center",
+    "dd",
+    "details",
+    "div",
+    "dl",
+    "dt",
+    "fieldset",
+    "figcaption",
+    "figure",
+    "footer",
+    "form",
+    "h1",
+    "h2",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "header",
+    "hr",
+    "li",
+    "main",
+    "ol",
+    "p",
+    "pre",
+    "section",
+    "summary",
+    "table",
+    "td",
+    "th",
+    "tr",
+    "ul",
 ];
 
 /// A line in bold that is longer than this is a statement, not a label.
@@ -74,10 +108,19 @@ impl Reader {
             "sup" => self.superscript(element),
             name if !BLOCKS.contains(&name) => self.children(element),
             name if self.one_line => {
-                let follows_item = name == "li" && element.prev_siblings().any(|node| node.value().is_element());
+                let follows_item =
+                    name == "li" && element.prev_siblings().any(|node| node.value().is_element());
                 self.line.truncate(self.line.trim_end().len());
-                self.line.push_str(if follows_item && !self.line.ends_with(['.', ',', ';']) { ", " } else { " " });
-                if name == "pre" { self.code_span(element) } else { self.children(element) }
+                self.line.push_str(if follows_item && !self.line.ends_with(['.', ',', ';']) {
+                    ", "
+                } else {
+                    " "
+                });
+                if name == "pre" {
+                    self.code_span(element)
+                } else {
+                    self.children(element)
+                }
                 self.line.push(' ');
             }
             name => {
@@ -93,7 +136,11 @@ impl Reader {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
                 let text = line_of(element);
                 if !text.is_empty() {
-                    self.parts.push(Part::Heading { level: name.as_bytes()[1] - b'0', text, anchor: anchor_of(element) });
+                    self.parts.push(Part::Heading {
+                        level: name.as_bytes()[1] - b'0',
+                        text,
+                        anchor: anchor_of(element),
+                    });
                 }
             }
             "dt" | "summary" | "caption" => self.term(element),
@@ -121,7 +168,9 @@ impl Reader {
                 self.item = None;
             }
             "table" if !table::is_layout(element) => {
-                if let Some(caption) = element.child_elements().find(|child| child.value().name() == "caption") {
+                if let Some(caption) =
+                    element.child_elements().find(|child| child.value().name() == "caption")
+                {
                     self.term(caption);
                 }
                 self.parts.extend(table::read(element).map(Part::Block));
@@ -160,7 +209,9 @@ impl Reader {
             return;
         }
         let text = line_of(element);
-        if text.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c)) && self.line.ends_with(char::is_alphanumeric) {
+        if text.starts_with(|c: char| c.is_ascii_digit() || "-−".contains(c))
+            && self.line.ends_with(char::is_alphanumeric)
+        {
             self.line.push('^');
         }
         self.write(&text);
@@ -214,8 +265,11 @@ fn language_of(pre: ElementRef) -> String {
     let around = pre.ancestors().filter_map(ElementRef::wrap).take(2);
     let holders = std::iter::once(pre).chain(pre.child_elements().take(2)).chain(around);
     let mut classes = holders.flat_map(|holder| holder.value().classes());
-    let language = classes.find_map(|class| class.strip_prefix("language-").or(class.strip_prefix("highlight-")));
-    let is_name = |name: &&str| name.len() <= 20 && name.chars().all(|c| c.is_ascii_alphanumeric() || "+#-_".contains(c));
+    let language =
+        classes.find_map(|class| class.strip_prefix("language-").or(class.strip_prefix("highlight-")));
+    let is_name = |name: &&str| {
+        name.len() <= 20 && name.chars().all(|c| c.is_ascii_alphanumeric() || "+#-_".contains(c))
+    };
     language.filter(is_name).filter(|name| !["default", "none"].contains(name)).unwrap_or_default().to_owned()
 }
 
@@ -229,6 +283,10 @@ fn anchor_of(heading: ElementRef) -> Option<String> {
     let mut before = heading.prev_siblings().filter_map(ElementRef::wrap);
     let is_empty = |element: &ElementRef| element.text().all(|text| text.trim().is_empty());
     let marker = before.clone().next().filter(is_empty);
-    let mut section = || heading.parent().and_then(ElementRef::wrap).filter(|_| before.all(|earlier| is_empty(&earlier)));
-    named.or_else(|| heading.descendent_elements().find_map(id)).or_else(|| section().and_then(id)).or_else(|| marker.and_then(id))
+    let mut section =
+        || heading.parent().and_then(ElementRef::wrap).filter(|_| before.all(|earlier| is_empty(&earlier)));
+    named
+        .or_else(|| heading.descendent_elements().find_map(id))
+        .or_else(|| section().and_then(id))
+        .or_else(|| marker.and_then(id))
 }

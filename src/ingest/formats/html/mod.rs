@@ -29,7 +29,11 @@ fn parse(html: &str) -> anyhow::Result<Html> {
         rest = later;
         let document = parser.tokenizer.sink.sink.0.borrow();
         check_depth(document.tree.nodes().next_back().map_or(0, |newest| newest.ancestors().count()))?;
-        ensure!(started.elapsed() < limits::TIME_PER_PAGE, "it took over {:?} to read", limits::TIME_PER_PAGE);
+        ensure!(
+            started.elapsed() < limits::TIME_PER_PAGE,
+            "it took over {:?} to read",
+            limits::TIME_PER_PAGE
+        );
     }
     Ok(parser.finish())
 }

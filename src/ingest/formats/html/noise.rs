@@ -3,8 +3,8 @@
 use scraper::ElementRef;
 
 const ELEMENTS: &[&str] = &[
-    "audio", "button", "canvas", "del", "dialog", "head", "iframe", "nav", "noscript", "object", "s", "script", "select",
-    "strike", "style", "svg", "template", "textarea", "title", "video",
+    "audio", "button", "canvas", "del", "dialog", "head", "iframe", "nav", "noscript", "object", "s",
+    "script", "select", "strike", "style", "svg", "template", "textarea", "title", "video",
 ];
 
 pub(super) fn is_noise(element: ElementRef) -> bool {

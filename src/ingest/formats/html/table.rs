@@ -15,12 +15,16 @@ pub(super) fn read(table: ElementRef) -> Option<Block> {
     let (mut header, mut rows) = (Vec::<String>::new(), Vec::new());
     let mut from_above: Vec<(usize, String)> = Vec::new();
     for row in rows_of(table) {
-        let in_head = row.parent().and_then(ElementRef::wrap).is_some_and(|parent| parent.value().name() == "thead");
-        let is_header = rows.is_empty() && (in_head || row.child_elements().all(|cell| cell.value().name() == "th"));
+        let in_head =
+            row.parent().and_then(ElementRef::wrap).is_some_and(|parent| parent.value().name() == "thead");
+        let is_header =
+            rows.is_empty() && (in_head || row.child_elements().all(|cell| cell.value().name() == "th"));
         let cells = cells_of(row, is_header, &mut from_above);
         if is_header {
             header.resize(header.len().max(cells.len()), String::new());
-            for (name, cell) in header.iter_mut().zip(cells).filter(|(name, cell)| !name.ends_with(cell.as_str())) {
+            for (name, cell) in
+                header.iter_mut().zip(cells).filter(|(name, cell)| !name.ends_with(cell.as_str()))
+            {
                 *name = format!("{name} {cell}").trim().to_owned();
             }
         } else if cells.iter().any(|cell| !cell.is_empty()) {
@@ -35,13 +39,19 @@ pub(super) fn read(table: ElementRef) -> Option<Block> {
 
 /// Whether the table only places things on the page, such as line numbers beside code.
 pub(super) fn is_layout(table: ElementRef) -> bool {
-    let has = |names: &[&str]| table.descendent_elements().skip(1).any(|inner| names.contains(&inner.value().name()));
-    table.attr("role") == Some("presentation") || has(&["h1", "h2"]) || (!has(&["th"]) && has(&["pre", "table", "h3"]))
+    let has = |names: &[&str]| {
+        table.descendent_elements().skip(1).any(|inner| names.contains(&inner.value().name()))
+    };
+    table.attr("role") == Some("presentation")
+        || has(&["h1", "h2"])
+        || (!has(&["th"]) && has(&["pre", "table", "h3"]))
 }
 
 fn rows_of(table: ElementRef<'_>) -> impl Iterator<Item = ElementRef<'_>> {
     let groups = table.child_elements().filter(|group| !is_noise(*group));
-    groups.flat_map(|group| group.child_elements()).filter(|row| row.value().name() == "tr" && !is_noise(*row))
+    groups
+        .flat_map(|group| group.child_elements())
+        .filter(|row| row.value().name() == "tr" && !is_noise(*row))
 }
 
 fn cells_of(row: ElementRef, is_header: bool, from_above: &mut Vec<(usize, String)>) -> Vec<String> {
@@ -54,7 +64,9 @@ fn cells_of(row: ElementRef, is_header: bool, from_above: &mut Vec<(usize, Strin
             continue;
         }
         let Some(cell) = written.next() else { return cells };
-        let span = |name| cell.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1_usize).clamp(1, WIDEST_SPAN);
+        let span = |name| {
+            cell.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1_usize).clamp(1, WIDEST_SPAN)
+        };
         let text = line_of(cell);
         let copy = if text.len() <= LONGEST_COPIED_BYTES { text.clone() } else { String::new() };
         let first = cells.len();

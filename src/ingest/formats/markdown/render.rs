@@ -17,13 +17,15 @@ pub(super) fn answer(text: &str) -> String {
 }
 
 fn render(text: &str, options: Options, anchors: Option<Anchors>) -> String {
-    let options = options | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+    let options =
+        options | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
     let events: Vec<_> = Parser::new_ext(text, options).into_offset_iter().collect();
     let raw = RawHtml::of(events.iter().filter_map(|(event, _)| match event {
         Event::Html(html) | Event::InlineHtml(html) => Some(html.as_ref()),
         _ => None,
     }));
-    let mut renderer = Renderer { source: text, raw, anchors, html: String::new(), closers: Vec::new(), in_header: false };
+    let mut renderer =
+        Renderer { source: text, raw, anchors, html: String::new(), closers: Vec::new(), in_header: false };
     let mut rest = events.as_slice();
     while !rest.is_empty() {
         rest = &rest[renderer.write(rest)..];
@@ -74,7 +76,9 @@ impl Renderer<'_> {
             }
             Event::Start(tag) => self.start(tag, range),
             Event::End(_) => self.html.push_str(self.closers.pop().unwrap_or_default()),
-            Event::Text(text) | Event::InlineMath(text) | Event::DisplayMath(text) => self.html.push_str(&escape(text)),
+            Event::Text(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
+                self.html.push_str(&escape(text))
+            }
             Event::Code(code) => self.html.push_str(&format!("<code>{}</code>", escape(code))),
             Event::Html(html) | Event::InlineHtml(html) => self.html.push_str(&self.raw.inline(html)),
             Event::SoftBreak => self.html.push('\n'),
@@ -88,11 +92,17 @@ impl Renderer<'_> {
     fn start(&mut self, tag: &Tag, range: &Range<usize>) {
         match tag {
             Tag::Paragraph => self.open("<p>", "</p>"),
-            Tag::BlockQuote(Some(kind)) => self.open(&format!("<blockquote><dt>{kind:?}</dt>"), "</blockquote>"),
+            Tag::BlockQuote(Some(kind)) => {
+                self.open(&format!("<blockquote><dt>{kind:?}</dt>"), "</blockquote>")
+            }
             Tag::BlockQuote(None) => self.open("<blockquote>", "</blockquote>"),
             Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
-                let language = info.trim_start_matches(['{', '.', ' ']).split([' ', ',', '{', '}', ':']).next();
-                self.open(&format!("<pre class=\"language-{}\">", escape(language.unwrap_or_default())), "</pre>");
+                let language =
+                    info.trim_start_matches(['{', '.', ' ']).split([' ', ',', '{', '}', ':']).next();
+                self.open(
+                    &format!("<pre class=\"language-{}\">", escape(language.unwrap_or_default())),
+                    "</pre>",
+                );
             }
             Tag::CodeBlock(CodeBlockKind::Indented) => self.open("<pre>", "</pre>"),
             Tag::List(Some(first)) => self.open(&format!("<ol start={first}>"), "</ol>"),

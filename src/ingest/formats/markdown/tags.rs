@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 static TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"<!--(?s:.*?)-->|<(/?)([A-Za-z][A-Za-z0-9_.:-]*)((?:"[^"]*"|'[^']*'|[^<>"'])*)>"#).expect("the pattern is valid")
+    Regex::new(r#"<!--(?s:.*?)-->|<(/?)([A-Za-z][A-Za-z0-9_.:-]*)((?:"[^"]*"|'[^']*'|[^<>"'])*)>"#)
+        .expect("the pattern is valid")
 });
 
 /// Elements that are written without an end tag.
@@ -20,7 +21,9 @@ pub(super) struct RawHtml {
 
 impl RawHtml {
     pub(super) fn of<'a>(pieces: impl Iterator<Item = &'a str>) -> Self {
-        let names = pieces.flat_map(|html| html.split("</").skip(1)).filter_map(|rest| rest.split(['>', ' ', '\n']).next());
+        let names = pieces
+            .flat_map(|html| html.split("</").skip(1))
+            .filter_map(|rest| rest.split(['>', ' ', '\n']).next());
         Self { closed: names.map(str::to_owned).collect() }
     }
 
@@ -32,7 +35,9 @@ impl RawHtml {
     }
 
     pub(super) fn inline<'a>(&self, html: &'a str) -> Cow<'a, str> {
-        TAG.replace_all(html, |tag: &Captures| if self.is_text(tag) { escape(&tag[0]).into_owned() } else { tag[0].to_owned() })
+        TAG.replace_all(html, |tag: &Captures| {
+            if self.is_text(tag) { escape(&tag[0]).into_owned() } else { tag[0].to_owned() }
+        })
     }
 
     fn is_text(&self, tag: &Captures) -> bool {

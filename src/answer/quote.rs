@@ -1,0 +1,32 @@
+//! Drafts by quoting the documents' own words.
+
+use super::{Draft, Evidence, Statement};
+use crate::document::{Kind, Unit};
+
+const QUOTED_CHARS: usize = 1200;
+
+pub(crate) fn quote(evidence: &Evidence) -> Draft {
+    let mut draft = Draft::default();
+    let mut chars = 0;
+    for candidate in evidence.candidates.iter().take(3) {
+        let excerpt = &candidate.excerpt;
+        chars += excerpt.units.iter().map(Unit::chars).sum::<usize>();
+        if !draft.sources.is_empty()
+            && (chars > QUOTED_CHARS || candidate.score < evidence.candidates[0].score - 1.5)
+        {
+            break;
+        }
+        draft.sources.push(excerpt.clone());
+        for (position, unit) in excerpt.units.iter().enumerate() {
+            let kind = if position == 0 && unit.kind == Kind::Sentence {
+                Kind::Paragraph
+            } else {
+                unit.kind.clone()
+            };
+            let citations =
+                if position + 1 == excerpt.units.len() { vec![draft.sources.len()] } else { Vec::new() };
+            draft.statements.push(Statement { unit: Unit { kind, text: unit.text.clone() }, citations });
+        }
+    }
+    draft
+}

@@ -1,0 +1,45 @@
+//! Results as text for a terminal.
+
+use crate::engine::{Reply, Source};
+use crate::locale::{Language, Wording};
+
+pub(super) fn reply(reply: &Reply, wording: &Wording, language: Language) -> String {
+    paragraphs([
+        reply.fallback_message.clone().unwrap_or_else(|| reply.answer.clone()),
+        reply.contact.clone().unwrap_or_default(),
+        reply.sources.iter().map(citation).collect::<Vec<_>>().join("\n"),
+        format!("{}: {}", wording.say(language, reply.level.message_id()), reply.reasons.join(" ")),
+        reply.notices.join("\n"),
+        reply.disclaimer.clone().unwrap_or_default(),
+    ])
+}
+
+pub(super) fn excerpts(sources: &[Source]) -> String {
+    paragraphs(
+        sources
+            .iter()
+            .map(|source| format!("{}\n> {}", citation(source), source.excerpt.replace('\n', "\n> "))),
+    )
+}
+
+fn citation(source: &Source) -> String {
+    let section = if source.section.is_empty() { String::new() } else { format!(" › {}", source.section) };
+    let version = source.version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
+    format!(
+        "[{}] {}{version}{section} ({})",
+        source.n,
+        source.title,
+        source.url.as_ref().unwrap_or(&source.page)
+    )
+}
+
+fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
+}
+
+/// An escape sequence in a document must not drive the terminal.
+pub(super) fn without_control_characters(text: &str) -> String {
+    text.chars()
+        .map(|c| if c.is_control() && c != '\n' && c != '\t' { char::REPLACEMENT_CHARACTER } else { c })
+        .collect()
+}

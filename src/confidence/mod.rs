@@ -1,0 +1,66 @@
+//! Signals to a probability, a level and reasons. Pure functions.
+
+pub(crate) mod similarity;
+
+use serde::{Deserialize, Serialize};
+
+use crate::locale::Message;
+
+/// How far a reply can be trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Not at all, so no answer or verdict is shown.
+    None,
+    /// Shown with a warning.
+    Low,
+    /// Probably right.
+    Medium,
+    /// Very probably right.
+    High,
+}
+
+impl Level {
+    pub(crate) fn message_id(self) -> &'static str {
+        match self {
+            Self::None => "level-none",
+            Self::Low => "level-low",
+            Self::Medium => "level-medium",
+            Self::High => "level-high",
+        }
+    }
+}
+
+/// What the documents appear to say of a statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// They say it.
+    Supported,
+    /// They say otherwise.
+    Contradicted,
+    /// They say neither, or too unclearly to tell.
+    NotCovered,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Decision {
+    /// From 0 to 1.
+    pub confidence: f64,
+    pub level: Level,
+    pub reasons: Vec<Message>,
+}
+
+/// What came of drafting, as far as the level depends on it.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Drafted {
+    NoPassages,
+    Refusal,
+    Uncited,
+    Cited,
+}
+
+/// Scores are shown and compared at the precision that they are printed with.
+pub(crate) fn rounded(score: f64) -> f64 {
+    (score.clamp(0.0, 1.0) * 10_000.0).round() / 10_000.0
+}

@@ -1,0 +1,113 @@
+//! Bounds how many questions wait, how many run and how long each may take.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use unicode_normalization::UnicodeNormalization;
+
+use super::{Core, Engine, Reply, Source};
+use crate::config::Limits;
+use crate::error::Error;
+use crate::locale::Language;
+
+/// The share of the time left that an LLM may use, so that the rest is there for quoting if it fails.
+const LLM_SHARE: f32 = 0.8;
+
+pub(super) struct Gate {
+    /// One for each question that runs or waits.
+    places: Arc<Semaphore>,
+    turns: Arc<Semaphore>,
+    capacity: usize,
+    concurrent: usize,
+}
+
+impl Gate {
+    pub(super) fn new(limits: &Limits) -> Self {
+        let concurrent = limits.concurrent.get().min(Semaphore::MAX_PERMITS);
+        let capacity = concurrent.saturating_add(limits.queue).min(Semaphore::MAX_PERMITS);
+        Self {
+            places: Arc::new(Semaphore::new(capacity)),
+            turns: Arc::new(Semaphore::new(concurrent)),
+            capacity,
+            concurrent,
+        }
+    }
+
+    pub(super) fn waiting(&self) -> usize {
+        (self.capacity - self.places.available_permits()).saturating_sub(self.concurrent)
+    }
+}
+
+/// A checked question or claim that has a place in the queue.
+pub(crate) struct Admitted {
+    engine: Engine,
+    text: String,
+    place: OwnedSemaphorePermit,
+}
+
+impl Limits {
+    /// The text as the engine will read it, unless it is empty or too long.
+    pub(crate) fn check_input(&self, text: &str) -> Result<String, Error> {
+        let is_visible = |c: &char| {
+            !(c.is_whitespace()
+                || c.is_control()
+                || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'))
+        };
+        let text: String = text.trim().nfc().collect();
+        let (chars, limit) = (text.chars().count(), self.question_chars.get());
+        if !text.chars().any(|c| is_visible(&c)) {
+            Err(Error::EmptyInput)
+        } else if chars > limit {
+            Err(Error::InputTooLong { chars, limit })
+        } else {
+            Ok(text)
+        }
+    }
+}
+
+impl Engine {
+    /// Never waits, so a refusal can be the first response to the asker.
+    pub(crate) fn admit(&self, text: &str) -> Result<Admitted, Error> {
+        let text = self.settings().limits.check_input(text)?;
+        let place = self.0.gate.places.clone().try_acquire_owned().map_err(|_| Error::Busy)?;
+        Ok(Admitted { engine: self.clone(), text, place })
+    }
+}
+
+impl Admitted {
+    pub(crate) async fn ask(self, language: Language) -> Result<Reply, Error> {
+        self.run(move |core, question, deadline| {
+            Ok(core.reply(core.answer(question, language, deadline)?, language))
+        })
+        .await
+    }
+
+    /// The best sections, each once.
+    pub(crate) async fn search(self, limit: usize) -> Result<Vec<Source>, Error> {
+        self.run(move |core, query, _| core.search(query, limit)).await
+    }
+
+    /// `work` gets the text and the time by which calls to an LLM must end.
+    async fn run<T: Send + 'static>(
+        self,
+        work: impl FnOnce(&Core, &str, Instant) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T, Error> {
+        let Self { engine, text, place } = self;
+        let allowed: Duration = engine.settings().limits.deadline_seconds.0;
+        let deadline = Instant::now() + allowed;
+        let in_turn = async {
+            let turn = engine.0.gate.turns.clone().acquire_owned().await.map_err(|_| Error::Busy)?;
+            let llm_deadline =
+                Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f32(LLM_SHARE);
+            engine
+                .run(move |core| {
+                    // Blocking work can't be cancelled, so it holds its permits until it really ends.
+                    let _permits = (place, turn);
+                    work(core, &text, llm_deadline)
+                })
+                .await
+        };
+        tokio::time::timeout(allowed, in_turn).await.map_err(|_| Error::Timeout)?
+    }
+}

@@ -1,0 +1,118 @@
+//! The pipelines that ask, verify and index, with admission and deadlines.
+
+mod admission;
+mod ask;
+mod reload;
+mod reply;
+mod search;
+mod status;
+mod wording;
+
+use std::sync::Arc;
+
+use crate::confidence::similarity;
+use crate::config::{Config, Policy, Settings};
+use crate::error::Error;
+use crate::index::{Index, Snapshot};
+use crate::locale::Wording;
+use crate::models::Models;
+pub(crate) use admission::Admitted;
+use admission::Gate;
+pub use reload::ReloadReport;
+pub use reply::{Reply, Source, StatementVerdict, Verdict};
+pub(crate) use status::Status;
+
+const COLLECTION: &str = "default";
+
+/// Answers questions and checks claims from one collection of documents. Clones share everything.
+///
+/// It needs a tokio runtime with I/O and time enabled, and holds the state folder until the last
+/// clone is dropped.
+#[derive(Clone)]
+pub struct Engine(Arc<Core>);
+
+/// The engine's parts. Its methods block, and run off the async workers.
+struct Core {
+    settings: Settings,
+    wording: Wording,
+    models: Models,
+    index: Index,
+    gate: Gate,
+    reloads: reload::Reloads,
+}
+
+impl Engine {
+    /// Opens the state folder. Models are fetched and loaded when they are first needed.
+    pub async fn open(Config(settings): Config) -> Result<Self, Error> {
+        crate::install_tls();
+        let runtime = tokio::runtime::Handle::current();
+        let open = move || {
+            Ok(Core {
+                wording: Wording::new(&settings.wording)?,
+                models: Models::new(&settings, &runtime)?,
+                index: Index::open(&settings.state(), COLLECTION, settings.language)?,
+                gate: Gate::new(&settings.limits),
+                reloads: reload::Reloads::default(),
+                settings,
+            })
+        };
+        Ok(Self(Arc::new(blocking(open).await?)))
+    }
+
+    /// Answers in the collection's language, or gives the fallback.
+    pub async fn ask(&self, question: &str) -> Result<Reply, Error> {
+        let admitted = self.admit(question)?;
+        self.prepare_index().await?;
+        admitted.ask(self.settings().language).await
+    }
+
+    /// Fetches and loads every model, so that the first asker doesn't wait for it.
+    pub(crate) async fn warm_up(&self) -> Result<(), Error> {
+        self.prepare_index().await?;
+        self.run(|core| core.models.warm_up()).await
+    }
+
+    /// Rebuilds an index that another embedder made. That is slow, so it has no deadline.
+    pub(crate) async fn prepare_index(&self) -> Result<(), Error> {
+        self.run(|core| core.index.match_embedder(&core.models.embedding)).await
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.0.settings
+    }
+
+    pub(crate) fn wording(&self) -> &Wording {
+        &self.0.wording
+    }
+
+    async fn run<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(&Core) -> anyhow::Result<T> + Send + 'static,
+    ) -> Result<T, Error> {
+        let core = self.0.clone();
+        blocking(move || work(&core)).await
+    }
+}
+
+impl Core {
+    fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
+        Some(self.index.snapshot()).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)
+    }
+
+    fn policy(&self) -> Policy {
+        Policy::Similarity
+    }
+
+    fn threshold(&self) -> f64 {
+        self.settings.threshold.map_or(similarity::DEFAULT_THRESHOLD, |threshold| threshold.0)
+    }
+}
+
+/// A panic costs one call.
+async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+) -> Result<T, Error> {
+    let span = tracing::Span::current();
+    let finished = tokio::task::spawn_blocking(move || span.in_scope(work)).await;
+    Ok(finished.map_err(|error| Error::Other(format!("an internal fault stopped the work: {error}")))??)
+}

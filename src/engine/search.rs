@@ -1,0 +1,18 @@
+//! The best sections for a query, with no answer drafted.
+
+use super::{Core, Source};
+use crate::answer::{Excerpt, retrieve};
+
+impl Core {
+    pub(super) fn search(&self, query: &str, limit: usize) -> anyhow::Result<Vec<Source>> {
+        let mut sections: Vec<Excerpt> = Vec::new();
+        for candidate in retrieve(&*self.snapshot()?, &self.models, query)?.candidates {
+            if sections.len() < limit
+                && !sections.iter().any(|listed| listed.hit.shares_section_with(&candidate.excerpt.hit))
+            {
+                sections.push(candidate.excerpt);
+            }
+        }
+        Ok(self.sources(&sections))
+    }
+}

@@ -1,0 +1,42 @@
+//! What an admin can ask the engine about itself.
+
+use std::time::SystemTime;
+
+use super::Engine;
+use crate::config::Policy;
+use crate::locale::Message;
+
+pub(crate) struct Status {
+    pub pages: usize,
+    pub passages: usize,
+    pub indexed_at: Option<SystemTime>,
+    pub embedder: String,
+    pub reranker: Option<String>,
+    pub llm: Option<String>,
+    pub policy: Policy,
+    pub threshold: f64,
+    /// What the confidence has been measured on, if anything.
+    pub calibration: Message,
+    pub waiting: usize,
+    pub problems: Vec<String>,
+}
+
+impl Engine {
+    pub(crate) fn status(&self) -> Status {
+        let core = &self.0;
+        let snapshot = core.index.snapshot();
+        Status {
+            pages: snapshot.pages().len(),
+            passages: snapshot.pages().map(|page| page.passages.len()).sum(),
+            indexed_at: snapshot.published(),
+            embedder: core.models.embedding.embedder.name(),
+            reranker: core.models.reranker.as_ref().map(|model| model.name()),
+            llm: core.models.llm.as_ref().map(|model| model.name()),
+            policy: core.policy(),
+            threshold: core.threshold(),
+            calibration: "calibration-unmeasured".into(),
+            waiting: core.gate.waiting(),
+            problems: core.reloads.problems(),
+        }
+    }
+}

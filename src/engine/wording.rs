@@ -1,0 +1,124 @@
+//! Puts a decision into the asker's language, with links from the index.
+
+use url::Url;
+
+use super::ask::Answered;
+use super::{Core, Reply, Source};
+use crate::answer::{Draft, Excerpt};
+use crate::confidence::Level;
+use crate::document::inline;
+use crate::locale::{Language, Message};
+
+impl Core {
+    pub(super) fn reply(
+        &self,
+        Answered { draft, decision, mut notices }: Answered,
+        language: Language,
+    ) -> Reply {
+        let is_fallback = decision.level == Level::None;
+        let draft = if is_fallback { Draft::default() } else { draft };
+        match decision.level {
+            Level::None => notices.clear(),
+            Level::Low => notices.insert(0, "warning-low".into()),
+            Level::Medium | Level::High => {}
+        }
+        Reply {
+            answer: draft.text(),
+            confidence: decision.confidence,
+            level: decision.level,
+            reasons: self.say_all(decision.reasons, language),
+            fallback_message: is_fallback
+                .then(|| self.pointer_to_docs(["fallback", "fallback-without-link"], language)),
+            contact: self.operator_line("contact", &self.settings.contact, language).filter(|_| is_fallback),
+            sources: self.sources(&draft.sources),
+            notices: self.say_all(notices, language),
+            disclaimer: self.operator_line("disclaimer", &self.settings.disclaimer, language),
+            statements: draft.statements,
+            measured: false,
+        }
+    }
+
+    pub(super) fn sources(&self, excerpts: &[Excerpt]) -> Vec<Source> {
+        let source = |(n, excerpt): (usize, &Excerpt)| {
+            let (page, passage) = (&excerpt.hit.page, excerpt.hit.passage());
+            Source {
+                n,
+                page: page.path.clone(),
+                title: inline::without_backticks(&page.title),
+                section: passage
+                    .trail
+                    .last()
+                    .map(|heading| inline::without_backticks(heading))
+                    .unwrap_or_default(),
+                url: page.link.as_deref().and_then(|link| {
+                    section_url(self.settings.docs_url.as_deref(), link, passage.anchor.as_deref())
+                }),
+                excerpt: excerpt.text(),
+                version: page.version.clone(),
+            }
+        };
+        (1..).zip(excerpts).map(source).collect()
+    }
+
+    fn say_all(&self, messages: Vec<Message>, language: Language) -> Vec<String> {
+        messages.into_iter().map(|message| self.wording.say(language, message)).collect()
+    }
+
+    fn pointer_to_docs(&self, [with_link, without_link]: [&'static str; 2], language: Language) -> String {
+        let message = self
+            .settings
+            .help_url()
+            .map_or(without_link.into(), |url| Message::new(with_link).with("link", link_target(url)));
+        self.wording.say(language, message)
+    }
+
+    /// Wording for this language beats the operator's one line for all languages, which beats ours.
+    fn operator_line(
+        &self,
+        id: &'static str,
+        for_all: &Option<String>,
+        language: Language,
+    ) -> Option<String> {
+        let is_reworded =
+            self.settings.wording.get(&language).is_some_and(|overrides| overrides.contains_key(id));
+        let line = for_all.clone().filter(|_| !is_reworded).unwrap_or_else(|| self.wording.say(language, id));
+        Some(line).filter(|line| !line.trim().is_empty())
+    }
+}
+
+fn section_url(docs_url: Option<&Url>, link: &str, anchor: Option<&str>) -> Option<String> {
+    let mut url = match Url::parse(link) {
+        Ok(whole) if matches!(whole.scheme(), "http" | "https") => whole,
+        _ => {
+            let mut folder = docs_url?.clone();
+            if !folder.path().ends_with(".html") {
+                folder.path_segments_mut().ok()?.pop_if_empty().push("");
+            }
+            folder.join(&format!("./{}", link.trim_start_matches('/'))).ok()?
+        }
+    };
+    url.set_fragment(anchor);
+    Some(link_target(&url))
+}
+
+/// A bracket would end a Markdown link early.
+fn link_target(url: &Url) -> String {
+    url.as_str().replace('(', "%28").replace(')', "%29")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_docs_url_is_a_folder_however_it_is_written() {
+        for base in
+            ["https://example.org/docs", "https://example.org/docs/", "https://example.org/docs/index.html"]
+        {
+            let url = section_url(Some(&base.parse().unwrap()), "a:b/c(1).html", Some("año 1"));
+            assert_eq!(url.unwrap(), "https://example.org/docs/a:b/c%281%29.html#a%C3%B1o%201");
+        }
+        assert_eq!(section_url(None, "a.html", None), None);
+        assert_eq!(section_url(None, "https://example.org/a", Some("b")).unwrap(), "https://example.org/a#b");
+    }
+}
