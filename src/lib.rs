@@ -14,6 +14,7 @@ mod answer;
 mod cli;
 mod confidence;
 mod config;
+mod discord;
 mod document;
 mod engine;
 mod error;

@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, progress and logs to stderr.
 
+mod bot;
 mod index;
 mod print;
 
@@ -43,6 +44,8 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Run the Discord bot
+    Bot,
     /// Bring the index up to date with the documents
     Index {
         #[command(flatten)]
@@ -104,6 +107,7 @@ async fn run(Cli { flags, command }: Cli) -> anyhow::Result<()> {
             let results = engine.admit(&query)?.search(limit.into()).await?;
             output.print(&SearchResults { results }, |found| print::excerpts(&found.results))
         }
+        Command::Bot => bot::run(config).await,
         Command::Index { output } => {
             output.print(&Engine::open(config).await?.reload().await?, index::report)
         }

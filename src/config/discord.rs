@@ -10,4 +10,6 @@ pub(crate) struct Discord {
     pub token: Option<Secret>,
     /// An API proxy or stand-in. When set, the real Discord is never contacted.
     pub url: Option<WebUrl>,
+    /// Whether people may ask in direct messages.
+    pub allow_dms: bool,
 }

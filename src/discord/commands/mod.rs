@@ -1,0 +1,109 @@
+//! The commands, and how they are described to Discord in each language.
+
+mod admin;
+mod asking;
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use anyhow::ensure;
+use poise::serenity_prelude::{CreateCommand, InstallationContext, InteractionContext};
+
+use super::{Bot, Failure};
+use crate::config::Settings;
+use crate::locale::{Language, Wording};
+
+pub(super) type Command = poise::Command<Arc<Bot>, Failure>;
+
+const DESCRIPTION_LIMIT: usize = 100;
+
+/// Every command, worded. Fails if the operator's wording is more than Discord allows.
+pub(super) fn all(settings: &Settings, wording: &Wording) -> anyhow::Result<Vec<Command>> {
+    let texts = Texts { wording, default: settings.language };
+    let mut commands = vec![
+        texts.describe(asking::ask(), "command-ask", &["option-question", "option-private"])?,
+        texts.describe(asking::search(), "command-search", &["option-query", "option-private"])?,
+    ];
+    for command in &mut commands {
+        command.guild_only = !settings.discord.allow_dms;
+        command.interaction_context =
+            settings.discord.allow_dms.then(|| vec![InteractionContext::Guild, InteractionContext::BotDm]);
+    }
+    let subcommands = vec![
+        texts.describe(admin::reload(), "command-admin-reload", &[])?,
+        texts.describe(admin::status(), "command-admin-status", &[])?,
+    ];
+    commands.push(Command { subcommands, ..texts.describe(admin::admin(), "command-admin", &[])? });
+    for command in &mut commands {
+        // Installed on a user, /admin would work in any server that this user manages.
+        command.install_context = Some(vec![InstallationContext::Guild]);
+    }
+    Ok(commands)
+}
+
+/// What is registered with Discord. poise's own list leaves out a context menu's translations.
+pub(super) fn definitions(commands: &[Command]) -> Vec<CreateCommand> {
+    let define = |command: &Command| {
+        let Some(menu) = command.create_as_context_menu_command() else {
+            return command.create_as_slash_command();
+        };
+        let names = command.name_localizations.iter();
+        Some(names.fold(menu, |menu, (locale, name)| menu.name_localized(locale.as_ref(), name.as_ref())))
+    };
+    commands.iter().filter_map(define).collect()
+}
+
+struct Texts<'a> {
+    wording: &'a Wording,
+    /// For people whose locale we have no wording for.
+    default: Language,
+}
+
+type Text = Cow<'static, str>;
+
+impl Texts<'_> {
+    /// `options` has a message id for each of the command's parameters, in order.
+    fn describe(
+        &self,
+        mut command: Command,
+        id: &'static str,
+        options: &[&'static str],
+    ) -> anyhow::Result<Command> {
+        command.description = Some(self.text(self.default, id, DESCRIPTION_LIMIT)?);
+        command.description_localizations = self.translations(id, DESCRIPTION_LIMIT)?.into();
+        for (parameter, id) in command.parameters.iter_mut().zip(options) {
+            parameter.description = Some(self.text(self.default, id, DESCRIPTION_LIMIT)?);
+            parameter.description_localizations = self.translations(id, DESCRIPTION_LIMIT)?.into();
+        }
+        Ok(command)
+    }
+
+    fn translations(&self, id: &'static str, limit: usize) -> anyhow::Result<Vec<(Text, Text)>> {
+        let mut translations = Vec::new();
+        for language in Language::ALL {
+            let text = self.text(language, id, limit)?;
+            translations
+                .extend(discord_locales(language).iter().map(|&locale| (locale.into(), text.clone())));
+        }
+        Ok(translations)
+    }
+
+    fn text(&self, language: Language, id: &'static str, limit: usize) -> anyhow::Result<Text> {
+        let text = self.wording.say(language, id);
+        let chars = text.chars().count();
+        ensure!(
+            (1..=limit).contains(&chars),
+            "`wording.{}.{id}` has {chars} characters, and Discord allows 1 to {limit}; reword it",
+            language.code()
+        );
+        Ok(text.into())
+    }
+}
+
+fn discord_locales(language: Language) -> &'static [&'static str] {
+    match language {
+        Language::English => &["en-US", "en-GB"],
+        Language::Spanish => &["es-ES", "es-419"],
+        Language::Norwegian => &["no"],
+    }
+}

@@ -1,0 +1,126 @@
+//! The Discord bot: turns an interaction into an engine call, and the result into a message.
+
+mod allowance;
+mod commands;
+mod connection;
+mod failure;
+mod render;
+mod respond;
+mod shutdown;
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context as _, anyhow, ensure};
+use poise::serenity_prelude::{ApplicationId, Command, CreateCommand, Http};
+use tokio::sync::oneshot;
+
+use crate::Engine;
+use crate::config::Settings;
+use crate::locale::Wording;
+use allowance::Allowance;
+use failure::Failure;
+use shutdown::InFlight;
+pub(crate) use shutdown::stop_signal;
+
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
+const TIDY_EVERY: Duration = Duration::from_secs(600);
+
+/// What every handler shares.
+struct Bot {
+    engine: Engine,
+    allowance: Allowance,
+    in_flight: InFlight,
+}
+
+type Context<'a> = poise::ApplicationContext<'a, Arc<Bot>, Failure>;
+
+/// Refuses settings that the bot can't run with. It is instant, so call it before indexing.
+pub(crate) fn check_settings(settings: &Settings) -> anyhow::Result<()> {
+    connection::token(&settings.discord)?;
+    ensure!(
+        settings.help_url().is_some(),
+        "the bot needs a link to give when it has no answer; set FOOTNOTE_DOCS_URL or `docs_url` to where \
+         the documents are published, or `support_url` to where people can get help"
+    );
+    commands::all(settings, &Wording::new(&settings.wording)?).map(drop)
+}
+
+/// Answers interactions until `stop` resolves, or Discord turns the bot away.
+pub(crate) async fn run(engine: Engine, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+    let settings = engine.settings();
+    let commands = commands::all(settings, engine.wording())?;
+    let definitions = commands::definitions(&commands);
+    let allowance = Allowance::new(&settings.limits);
+    let bot = Arc::new(Bot { engine: engine.clone(), allowance, in_flight: InFlight::default() });
+    let (logged_in, login) = oneshot::channel();
+
+    let mut stop = std::pin::pin!(stop);
+    let mut client = tokio::select! {
+        client = connection::client(&settings.discord, framework(commands, bot.clone(), logged_in)) => client?,
+        () = &mut stop => return Ok(()),
+    };
+    let (http, shards) = (client.http.clone(), client.shard_manager.clone());
+    let attend = async {
+        introduce(&http, login, definitions).await?;
+        loop {
+            tokio::time::sleep(TIDY_EVERY).await;
+            bot.allowance.forget_idle_users();
+            connection::forget_idle_routes(&http).await;
+        }
+    };
+    let outcome = tokio::select! {
+        ended = client.start() => ended.map_err(connection::explain),
+        failed = attend => failed,
+        () = stop => Ok(()),
+    };
+    tracing::info!("stopping");
+    shutdown::wind_down(&shards, &bot.in_flight).await;
+    outcome
+}
+
+struct Login {
+    name: String,
+    application: ApplicationId,
+}
+
+fn framework(
+    commands: Vec<commands::Command>,
+    bot: Arc<Bot>,
+    logged_in: oneshot::Sender<Login>,
+) -> poise::Framework<Arc<Bot>, Failure> {
+    let options = poise::FrameworkOptions {
+        commands,
+        on_error: |error| Box::pin(failure::report(error)),
+        prefix_options: poise::PrefixFrameworkOptions { mention_as_prefix: false, ..Default::default() },
+        initialize_owners: false,
+        ..Default::default()
+    };
+    // poise holds every interaction until this returns, and for ever if it fails, so it does no work.
+    poise::Framework::new(options, move |_, ready, _| {
+        logged_in.send(Login { name: ready.user.name.clone(), application: ready.application.id }).ok();
+        Box::pin(async { Ok(bot) })
+    })
+}
+
+/// Once logged in, registers the commands and prints the invite link.
+async fn introduce(
+    http: &Http,
+    login: oneshot::Receiver<Login>,
+    commands: Vec<CreateCommand>,
+) -> anyhow::Result<()> {
+    let Login { name, application } = tokio::time::timeout(LOGIN_TIMEOUT, login).await.map_err(|_| {
+        anyhow!(
+            "Discord's gateway did not answer within a minute; check that this machine may open WebSockets"
+        )
+    })??;
+    Command::set_global_commands(http, commands)
+        .await
+        .map_err(connection::explain)
+        .context("the commands could not be registered")?;
+    let invite = connection::invite_link(application);
+    // A closed stdout is no reason to stop answering.
+    writeln!(std::io::stdout(), "{name} is online. Add it to a server with this link:\n{invite}").ok();
+    Ok(())
+}

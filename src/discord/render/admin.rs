@@ -1,0 +1,90 @@
+//! What `/admin reload` and `/admin status` show.
+
+use std::time::UNIX_EPOCH;
+
+use poise::serenity_prelude::CreateEmbed;
+
+use super::card::{self, Card};
+use super::{Voice, fit, markdown};
+use crate::config::Policy;
+use crate::engine::{ReloadReport, Status};
+use crate::locale::Message;
+
+const KEPT_FOR_SUMMARY: usize = 700;
+const PATH_LIMIT: usize = 120;
+const REASON_LIMIT: usize = 400;
+
+pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateEmbed {
+    let pages = |pages: &[String]| pages.iter().map(|page| path(page)).collect::<Vec<_>>();
+    let skipped =
+        report.skipped.iter().map(|skipped| format!("{}: {}", path(&skipped.page), reason(&skipped.reason)));
+    let lists = [
+        ("reload-added", pages(&report.added)),
+        ("reload-changed", pages(&report.changed)),
+        ("reload-removed", pages(&report.removed)),
+        ("reload-skipped", skipped.collect()),
+    ];
+    let summary = Message::new("reload-summary")
+        .with("added", report.added.len())
+        .with("changed", report.changed.len())
+        .with("removed", report.removed.len())
+        .with("skipped", report.skipped.len())
+        .with("unchanged", report.unchanged)
+        .with("passages", report.passages)
+        .with("embedded", report.embedded);
+    let rebuilt = report.rebuilt.iter().map(|why| Message::new("reload-rebuilt").with("reason", reason(why)));
+    let description: Vec<_> =
+        [summary].into_iter().chain(rebuilt).map(|message| voice.say(message)).collect();
+
+    let card = titled(voice, "reload-title", &report.problems);
+    let card = lists
+        .iter()
+        .fold(card, |card, (name, lines)| card.field(*name, |room| card::list(voice, lines, room)));
+    card.finish(|_| description.join("\n"))
+}
+
+pub(in crate::discord) fn status(voice: Voice, status: &Status) -> CreateEmbed {
+    let model = |name: Option<&String>| name.map_or_else(|| voice.say("status-none"), |name| path(name));
+    let indexed = match status.indexed_at.and_then(|time| time.duration_since(UNIX_EPOCH).ok()) {
+        // Discord shows this in the reader's own language and time zone.
+        Some(time) => format!("<t:{}:R>", time.as_secs()),
+        None => voice.say("status-never"),
+    };
+    let policy = match status.policy {
+        Policy::Calibrated => "calibrated",
+        Policy::Similarity => "similarity",
+    };
+    let index = Message::new("status-index")
+        .with("pages", status.pages)
+        .with("passages", status.passages)
+        .with("indexed", indexed)
+        .with("waiting", status.waiting);
+    let models = Message::new("status-models")
+        .with("embedder", path(&status.embedder))
+        .with("reranker", model(status.reranker.as_ref()))
+        .with("llm", model(status.llm.as_ref()));
+    let deciding = Message::new("status-deciding")
+        .with("policy", markdown::code(policy))
+        .with("threshold", status.threshold)
+        .with("calibration", reason(&voice.say(status.calibration.clone())));
+    titled(voice, "status-title", &status.problems)
+        .footer(concat!("Footnote ", env!("CARGO_PKG_VERSION")))
+        .field("heading-models", |_| voice.say(models))
+        .field("heading-deciding", |_| voice.say(deciding))
+        .finish(|_| voice.say(index))
+}
+
+fn titled<'a>(voice: Voice<'a>, title: &'static str, problems: &[String]) -> Card<'a> {
+    let colour = if problems.is_empty() { card::GREEN } else { card::AMBER };
+    let problems: Vec<_> = problems.iter().map(|problem| format!("⚠️ {}", reason(problem))).collect();
+    let card = Card::new(voice, colour, KEPT_FOR_SUMMARY).title(title);
+    card.field("heading-problems", |room| card::list(voice, &problems, room))
+}
+
+fn path(name: &str) -> String {
+    fit::marked_up(name, PATH_LIMIT, markdown::code)
+}
+
+fn reason(text: &str) -> String {
+    fit::marked_up(text, REASON_LIMIT, markdown::prose)
+}
