@@ -17,6 +17,7 @@ use tokio::sync::{oneshot, watch};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Serves until it is dropped.
 pub struct FakeOpenAi {
     origin: String,
     shared: Arc<Shared>,
@@ -63,12 +64,14 @@ impl Scripted {
         Self { status: StatusCode::from_u16(status).unwrap(), body: body.to_owned(), delay: Duration::ZERO }
     }
 
+    /// Sends it only after this long.
     pub fn after(self, delay: Duration) -> Self {
         Self { delay, ..self }
     }
 }
 
 impl FakeOpenAi {
+    /// Listens on a free port.
     pub fn start() -> Self {
         let state = Mutex::new(Records { dimensions: 768, ..Records::default() });
         let shared = Arc::new(Shared { state, changed: Condvar::new(), hold: watch::Sender::new(None) });
@@ -112,6 +115,7 @@ impl FakeOpenAi {
         self.shared.records().dimensions = dimensions;
     }
 
+    /// Delays each embedding request.
     pub fn slow_embeddings(&self, delay: Duration) {
         self.shared.records().embedding_delay = delay;
     }
@@ -126,10 +130,12 @@ impl FakeOpenAi {
         self.shared.hold.send_replace(Some(text.to_owned()));
     }
 
+    /// Waits until this many requests are being held.
     pub fn wait_until_held(&self, requests: usize) {
         self.wait_for("embedding requests to hold", |records| records.held >= requests);
     }
 
+    /// Lets the held requests through, and holds no more.
     pub fn release(&self) {
         self.shared.hold.send_replace(None);
         self.shared.records().held = 0;
@@ -140,6 +146,7 @@ impl FakeOpenAi {
         self.script(Scripted::text(content));
     }
 
+    /// Plans a next reply that may be slow or broken.
     pub fn script(&self, reply: Scripted) {
         self.shared.records().script.push_back(reply);
     }
@@ -149,6 +156,7 @@ impl FakeOpenAi {
         self.shared.records().chat_requests.clone()
     }
 
+    /// Waits until this many have arrived in all.
     pub fn wait_for_chat_requests(&self, count: usize) {
         self.wait_for("chat requests", |records| records.chat_requests.len() >= count);
     }

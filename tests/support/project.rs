@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
+/// Deleted when it is dropped.
 pub struct Project {
     folder: TempDir,
     config: toml::Table,
@@ -38,6 +39,7 @@ impl Project {
             .passing(&["SSL_CERT_FILE", "SSL_CERT_DIR", "HTTPS_PROXY", "https_proxy", "NO_PROXY", "no_proxy"])
     }
 
+    /// Generates answers with the server at `url`.
     pub fn with_llm(self, url: &str) -> Self {
         self.config(&format!("llm = {{ url = '{url}', model = 'scripted' }}"))
     }
@@ -49,6 +51,7 @@ impl Project {
         self
     }
 
+    /// Sets a variable for the binary.
     pub fn env(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.variables.insert(name.to_owned(), value.into());
         self
@@ -60,16 +63,19 @@ impl Project {
         self
     }
 
+    /// Writes a file, making its folders.
     pub fn write(&self, relative: &str, content: impl AsRef<[u8]>) {
         let path = self.path(relative);
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         std::fs::write(path, content).unwrap();
     }
 
+    /// Deletes a file.
     pub fn remove(&self, relative: &str) {
         std::fs::remove_file(self.path(relative)).unwrap();
     }
 
+    /// The whole path of something in the folder.
     pub fn path(&self, relative: &str) -> PathBuf {
         self.folder.path().join(relative)
     }
@@ -86,6 +92,7 @@ impl Project {
         command
     }
 
+    /// Runs the binary to its end.
     pub fn run(&self, arguments: &[&str]) -> Run {
         let output = self.command(arguments).output().unwrap();
         Run {
@@ -113,11 +120,14 @@ impl Project {
 pub struct Run {
     /// `None` if a signal ended it.
     pub code: Option<i32>,
+    /// The results.
     pub stdout: String,
+    /// The log and any error.
     pub stderr: String,
 }
 
 impl Run {
+    /// Insists on exit code 0.
     #[track_caller]
     pub fn success(self) -> Self {
         assert_eq!(self.code, Some(0), "{}", self.stderr);
