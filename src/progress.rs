@@ -26,6 +26,11 @@ impl Progress {
         Self { bar: bar.with_finish(ProgressFinish::AndClear), logged: Instant::now() }
     }
 
+    /// For work that grows as it is done.
+    pub(crate) fn expect_more(&self, steps: usize) {
+        self.bar.set_length(self.bar.position() + steps as u64);
+    }
+
     pub(crate) fn advance(&mut self, steps: usize) {
         self.bar.inc(steps as u64);
         if self.bar.is_hidden() && self.logged.elapsed() >= LOG_INTERVAL {

@@ -1,15 +1,20 @@
 //! source → read → sections → passages → embed → publish a snapshot
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError, TryLockError};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::time::Instant;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use serde::Serialize;
 
 use super::{Core, Engine};
+use crate::config::{Location, Source};
 use crate::error::Error;
 use crate::index::Changes;
-use crate::ingest::{self, Skipped};
+use crate::ingest::{self, Harvest, Skipped};
+
+/// The share of a source's pages that may go without an admin's word.
+const MOST_DROPPED_PERCENT: usize = 30;
 
 /// What a reload did. Pages are named by their paths.
 #[derive(Debug, Clone, Serialize)]
@@ -23,7 +28,7 @@ pub struct ReloadReport {
     pub removed: Vec<String>,
     /// What could not be indexed, and why.
     pub skipped: Vec<Skipped>,
-    /// What went wrong with a whole source.
+    /// What went wrong with a whole source. Its pages stay as they were.
     pub problems: Vec<String>,
     /// How many pages stayed as they were.
     pub unchanged: usize,
@@ -35,15 +40,38 @@ pub struct ReloadReport {
     pub rebuilt: Option<String>,
 }
 
+/// Who wants the sources read.
+#[derive(Clone, Copy)]
+pub(super) enum Occasion<'a> {
+    /// An operator or admin, who thereby agrees to any number of pages going.
+    Asked,
+    /// Nobody is watching. Only the sources with these names are read.
+    Unattended(&'a [String]),
+}
+
 #[derive(Default)]
 pub(super) struct Reloads {
+    asked: Mutex<()>,
     running: Mutex<()>,
-    problems: Mutex<Vec<String>>,
+    readings: Mutex<BTreeMap<String, Reading>>,
+}
+
+/// The last time that a source was read.
+#[derive(Clone)]
+pub(super) struct Reading {
+    pub at: Instant,
+    /// Of a folder, from just before it was read.
+    pub fingerprint: Option<u64>,
+    pub problem: Option<String>,
 }
 
 impl Reloads {
     pub(super) fn problems(&self) -> Vec<String> {
-        self.problems.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.readings().values().filter_map(|reading| reading.problem.clone()).collect()
+    }
+
+    pub(super) fn readings(&self) -> MutexGuard<'_, BTreeMap<String, Reading>> {
+        self.readings.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -51,34 +79,158 @@ impl Engine {
     /// Reads the sources again and swaps in the result. Questions go on being answered meanwhile,
     /// and after a failure the index is as it was.
     pub async fn reload(&self) -> Result<ReloadReport, Error> {
-        self.run(Core::reload).await
+        self.run(|core| core.reload(Occasion::Asked)).await
     }
 }
 
 impl Core {
-    fn reload(&self) -> anyhow::Result<ReloadReport> {
-        let running = self.reloads.running.try_lock();
-        ensure!(!matches!(running, Err(TryLockError::WouldBlock)), Error::ReloadInProgress);
-        let settings = &self.settings;
-        ensure!(
-            !settings.sources.is_empty(),
-            "no documents are named; pass --docs, or set `docs` in footnote.toml"
-        );
-        let context =
-            ingest::Context { cache: settings.state().join("sources"), language: settings.language };
-        let harvest = ingest::read(&settings.sources, &context)?;
-        let Changes { added, changed, removed, unchanged, passages, embedded, rebuilt } =
-            self.index.publish(harvest.pages, &HashSet::new(), &self.models.embedding)?;
+    pub(super) fn reload(&self, occasion: Occasion) -> anyhow::Result<ReloadReport> {
+        // A second admin is told to wait, but an automatic refresh must not turn the first one away.
+        let asked = matches!(occasion, Occasion::Asked).then(|| self.reloads.asked.try_lock());
+        ensure!(!matches!(asked, Some(Err(TryLockError::WouldBlock))), Error::ReloadInProgress);
+        let _running = self.reloads.running.lock();
+        let sources = &self.settings.sources;
+        ensure!(!sources.is_empty(), "no documents are named; pass --docs, or set `docs` in footnote.toml");
+
+        let snapshot = self.index.snapshot();
+        let (mut all, mut readings) = (Harvest::default(), BTreeMap::new());
+        for source in sources {
+            let name = source.name();
+            let stored: Vec<&str> =
+                snapshot.pages().filter(|page| page.source == name).map(|page| page.path.as_str()).collect();
+            if matches!(occasion, Occasion::Unattended(due) if !due.contains(&name)) {
+                all.unreachable.extend(stored.into_iter().map(str::to_owned));
+                continue;
+            }
+            let fingerprint = self.fingerprint(source);
+            let problem = self.harvest_into(&mut all, source, &stored, occasion);
+            readings.insert(name, Reading { at: Instant::now(), fingerprint, problem });
+        }
+        let problems: Vec<String> = readings.values().filter_map(|reading| reading.problem.clone()).collect();
+
+        // A remote source may be down for a while, but a missing folder is a mistake to stop at.
+        let is_folder = |source: &Source| matches!(source.location, Location::Path(_));
+        let is_mistake = matches!(occasion, Occasion::Asked) && sources.iter().all(is_folder);
+        if all.pages.is_empty() && (all.unreachable.is_empty() || is_mistake) {
+            self.reloads.readings().extend(readings);
+            bail!("{}", problems.join("\n"));
+        }
+        let published = self.index.publish(all.pages, &all.unreachable, &self.models.embedding);
+        if let Err(error) = &published {
+            for (name, reading) in &mut readings {
+                reading.problem.get_or_insert_with(|| {
+                    format!("the source {name} was read, but could not be indexed: {error:#}")
+                });
+            }
+        }
+        self.reloads.readings().extend(readings);
+        let Changes { added, changed, removed, unchanged, passages, embedded, rebuilt } = published?;
         Ok(ReloadReport {
             added,
             changed,
             removed,
-            skipped: harvest.skipped,
-            problems: Vec::new(),
+            skipped: all.skipped,
+            problems,
             unchanged,
             passages,
             embedded,
             rebuilt,
         })
+    }
+
+    /// Adds what the source gives. If that can't be used, its `stored` pages are kept and the reason returned.
+    fn harvest_into(
+        &self,
+        all: &mut Harvest,
+        source: &Source,
+        stored: &[&str],
+        occasion: Occasion,
+    ) -> Option<String> {
+        let name = source.name();
+        let problem = match ingest::read(source, &self.ingest_context()) {
+            Err(error) if stored.is_empty() => format!("{error:#}"),
+            Err(error) => {
+                format!("{error:#}. The source {name} keeps its last good pages ({})", stored.len())
+            }
+            Ok(harvest) => {
+                // A second source puts the name before every path, which drops nothing.
+                let prefix = format!("{name}/");
+                let paths = harvest.pages.iter().map(|page| &page.path).chain(&harvest.unreachable);
+                let kept: HashSet<&str> = paths.map(|path| path.trim_start_matches(&prefix)).collect();
+                let dropped =
+                    stored.iter().filter(|path| !kept.contains(path.trim_start_matches(&prefix))).count();
+                if matches!(occasion, Occasion::Asked) || dropped * 100 <= stored.len() * MOST_DROPPED_PERCENT
+                {
+                    all.pages.extend(harvest.pages);
+                    all.skipped.extend(harvest.skipped);
+                    all.unreachable.extend(harvest.unreachable);
+                    return None;
+                }
+                format!(
+                    "a refresh of the source {name} would drop {dropped} of its {} pages, so it waits for an admin; \
+                     if that is meant, run /admin reload or `footnote index`",
+                    stored.len()
+                )
+            }
+        };
+        all.unreachable.extend(stored.iter().map(|path| (*path).to_owned()));
+        Some(problem)
+    }
+
+    pub(super) fn fingerprint(&self, source: &Source) -> Option<u64> {
+        let Location::Path(path) = &source.location else { return None };
+        source.refresh.map(|_| ingest::fingerprint(path, source, &self.ingest_context()))
+    }
+
+    fn ingest_context(&self) -> ingest::Context {
+        ingest::Context {
+            cache: self.settings.state().join("sources"),
+            docs_url: self.settings.docs_url.as_deref().cloned(),
+            is_only_source: self.settings.sources.len() == 1,
+        }
+    }
+}
+
+impl ReloadReport {
+    /// The counts, as one line.
+    pub(crate) fn totals(&self) -> String {
+        format!(
+            "pages: {} added, {} changed, {} removed, {} skipped, {} unchanged; passages: {}, of which {} embedded",
+            self.added.len(),
+            self.changed.len(),
+            self.removed.len(),
+            self.skipped.len(),
+            self.unchanged,
+            self.passages,
+            self.embedded
+        )
+    }
+
+    /// A line for each reason that pages were skipped for, naming the first few.
+    pub(crate) fn skipped_by_reason(&self) -> Vec<String> {
+        let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for skipped in &self.skipped {
+            groups.entry(&skipped.reason).or_default().push(&skipped.page);
+        }
+        groups.into_iter().map(|(reason, pages)| format!("skipped {}: {reason}", first_few(&pages))).collect()
+    }
+
+    /// A line each for the pages added, changed and removed, naming the first few.
+    pub(crate) fn changes(&self) -> Vec<String> {
+        let lists = [("added", &self.added), ("changed", &self.changed), ("removed", &self.removed)];
+        lists
+            .iter()
+            .filter(|(_, pages)| !pages.is_empty())
+            .map(|(verb, pages)| format!("{verb} {}", first_few(pages)))
+            .collect()
+    }
+}
+
+fn first_few(pages: &[impl AsRef<str>]) -> String {
+    const SHOWN: usize = 20;
+    let shown = pages.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    match pages.len().saturating_sub(SHOWN) {
+        0 => shown,
+        more => format!("{shown} and {more} more (`footnote index --json` names all)"),
     }
 }

@@ -1,7 +1,101 @@
 //! Limits on what is read, all far above real use. docs/sources.md states them.
 
-use std::time::Duration;
+use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
 
+use anyhow::{anyhow, ensure};
+
+pub(super) const MEGABYTE: usize = 1_000_000;
+/// A page in any format but PDF, decompressed and with all that it includes.
+pub(super) const TEXT_BYTES: usize = 20 * MEGABYTE;
+/// A PDF file, and the sum of the streams that are decompressed from it.
+pub(super) const PDF_BYTES: usize = 200 * MEGABYTE;
+pub(super) const PDF_PAGES: usize = 5000;
 pub(super) const TIME_PER_PAGE: Duration = Duration::from_secs(60);
 /// Elements, lists or quotations inside one another.
 pub(super) const NESTING: usize = 200;
+pub(super) const INCLUDE_DEPTH: usize = 10;
+pub(super) const INCLUDES_PER_PAGE: usize = 2000;
+pub(super) const DOCUMENTS_PER_FOLDER: usize = 200_000;
+pub(super) const CRAWL_ADDRESSES: usize = 20_000;
+pub(super) const CRAWL_BYTES: usize = 2000 * MEGABYTE;
+pub(super) const GIT_TIME: Duration = Duration::from_secs(600);
+/// Enough for the recursive readers at the deepest nesting, unoptimised.
+pub(super) const STACK_BYTES: usize = 16 << 20;
+
+pub(super) fn check_size(bytes: usize, limit: usize) -> anyhow::Result<()> {
+    ensure!(bytes <= limit, "it is larger than the limit of {} MB", limit / MEGABYTE);
+    Ok(())
+}
+
+pub(super) fn check_depth(depth: usize) -> anyhow::Result<()> {
+    ensure!(depth <= NESTING, "it is nested more than {NESTING} levels deep");
+    Ok(())
+}
+
+pub(super) fn check_time(started: Instant) -> anyhow::Result<()> {
+    if started.elapsed() < TIME_PER_PAGE { Ok(()) } else { Err(too_slow(TIME_PER_PAGE)) }
+}
+
+fn too_slow(limit: Duration) -> anyhow::Error {
+    anyhow!("it took longer to read than the limit of {} seconds", limit.as_secs())
+}
+
+/// Stops one byte past `limit`, so that [`check_size`] can tell.
+pub(super) fn read_up_to(reader: impl Read, limit: usize) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(8192);
+    reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// Runs a parser so that its panic, or its never finishing, costs only this page.
+pub(super) fn contain<T: Send + 'static>(
+    input: Vec<u8>,
+    parse: impl FnOnce(&[u8]) -> anyhow::Result<T> + Send + 'static,
+) -> anyhow::Result<T> {
+    // Starting a thread takes longer than reading a small page, which can't take long whatever it holds.
+    const SMALL_BYTES: usize = 32_000;
+    if input.len() < SMALL_BYTES && !input.starts_with(b"%PDF") {
+        without_panic(|| parse(&input))
+    } else {
+        within(TIME_PER_PAGE, move || parse(&input))
+    }
+}
+
+fn within<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+) -> anyhow::Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || sender.send(without_panic(work)).is_ok())?;
+    receiver.recv_timeout(limit).map_err(|_| too_slow(limit))?
+}
+
+fn without_panic<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(work))
+        .unwrap_or_else(|_| Err(anyhow!("its parser failed on it; the file may be damaged")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_the_reason_for_one_page() {
+        for size in [1, 100_000] {
+            let error = contain::<()>(vec![b'a'; size], |_| panic!("a parser's bug")).unwrap_err();
+            assert!(error.to_string().contains("its parser failed"));
+        }
+    }
+
+    #[test]
+    fn a_parser_that_never_finishes_is_left_behind() {
+        let (_held, never) = mpsc::channel::<()>();
+        let error = within(Duration::from_millis(1), move || Ok(never.recv()?)).unwrap_err();
+        assert!(error.to_string().contains("took longer"));
+    }
+}

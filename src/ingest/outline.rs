@@ -1,10 +1,8 @@
 //! What every format is read into first: headings and blocks, in the order they were written.
 
-use std::sync::LazyLock;
-
 use anyhow::ensure;
-use regex::Regex;
 
+use super::laws;
 use crate::document::{Block, Page, Section};
 
 #[derive(Debug, Default)]
@@ -16,29 +14,39 @@ pub(super) struct Outline {
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Part {
-    Heading { level: u8, text: String, anchor: Option<String> },
+    Heading {
+        level: u8,
+        text: String,
+        anchor: Option<String>,
+    },
+    /// The same section goes on at another anchor, such as a PDF's next page.
+    Anchor(String),
     Block(Block),
 }
 
 impl Outline {
     /// Groups the blocks under their headings. The page has no link yet.
     pub(super) fn into_page(mut self, path: &str) -> anyhow::Result<Page> {
-        let title = self.take_opening_heading().or(self.title).unwrap_or_else(|| title_from_name(path));
+        laws::mark_articles(&mut self.parts);
+        let title =
+            shortened(self.take_opening_heading().or(self.title).unwrap_or_else(|| title_from_name(path)));
+        let mut place = None;
         let mut open: Vec<(u8, String, Option<String>)> = Vec::new();
         let mut sections = vec![Section::default()];
         for part in self.parts {
             match part {
                 Part::Block(block) => sections.last_mut().expect("it starts with one").blocks.push(block),
+                Part::Anchor(anchor) => {
+                    place = Some(anchor);
+                    let trail = sections.last().map(|section| section.trail.clone()).unwrap_or_default();
+                    sections.push(Section { trail, anchor: place.clone(), blocks: Vec::new() });
+                }
                 Part::Heading { level, text, anchor } => {
                     open.retain(|(outer, ..)| *outer < level);
-                    open.push((level, space_after_number(&text), anchor));
+                    open.push((level, shortened(text), anchor));
                     sections.push(Section {
-                        trail: open
-                            .iter()
-                            .map(|(_, text, _)| text.clone())
-                            .filter(|text| !text.is_empty())
-                            .collect(),
-                        anchor: open.iter().rev().find_map(|(.., anchor)| anchor.clone()),
+                        trail: open.iter().map(|(_, text, _)| text.clone()).collect(),
+                        anchor: open.iter().rev().find_map(|(.., anchor)| anchor.clone()).or(place.clone()),
                         blocks: Vec::new(),
                     });
                 }
@@ -56,6 +64,9 @@ impl Outline {
             _ => None,
         });
         let (at, level, text) = levels.next()?;
+        if laws::heading_level(text).is_some() && level > 1 {
+            return None;
+        }
         let stands_alone = levels.all(|(_, other, _)| other > level);
         let is_title = match &self.title {
             Some(title) => title == text || (level == 1 && stands_alone),
@@ -75,9 +86,11 @@ fn title_from_name(path: &str) -> String {
     names.next().filter(|_| is_index).unwrap_or(stem).replace(['-', '_'], " ")
 }
 
-/// Laws are often published with the number run into the name: `§ 1-1.Scope`.
-fn space_after_number(heading: &str) -> String {
-    static RUN_TOGETHER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"^(§[^.]{1,12}\.)([^\s\d])").expect("the pattern is valid"));
-    RUN_TOGETHER.replace(heading, "$1 $2").into_owned()
+/// Headings are copied into every passage below them.
+fn shortened(heading: String) -> String {
+    const LONGEST_CHARS: usize = 400;
+    match heading.char_indices().nth(LONGEST_CHARS) {
+        Some((end, _)) => format!("{}…", &heading[..end]),
+        None => heading,
+    }
 }

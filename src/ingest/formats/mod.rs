@@ -1,10 +1,118 @@
-//! One reader for each format. Each gives an [`Outline`](super::outline::Outline).
+//! One reader for each format. Each gives an [`Outline`].
 
-mod html;
-pub(super) mod markdown;
-pub(super) mod text;
+pub(super) mod html;
+mod includes;
+mod markdown;
+mod pdf;
+mod rst;
+mod text;
 
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::limits;
+use super::outline::Outline;
+use super::site::Slugs;
+use crate::config::Generator;
+use crate::document::encoding;
+pub(super) use includes::{Includes, resolve_inside};
+pub(super) use markdown::links as markdown_links;
 pub(crate) use markdown::markdown_blocks;
+
+pub(super) const UNKNOWN: &str = "it is not a document in a format that is read";
+
+pub(super) type FrontMatter = HashMap<String, String>;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Format {
+    Markdown,
+    Mdx,
+    Html,
+    Rst,
+    Pdf,
+    Text,
+}
+
+/// What a reader needs to know of where its page comes from.
+pub(super) struct Origin<'a> {
+    pub file: &'a Path,
+    pub generator: Option<Generator>,
+    pub slugs: Slugs,
+    pub includes: &'a Includes<'a>,
+    /// The encoding that a server gave.
+    pub charset: Option<&'a str>,
+}
+
+pub(super) fn read(format: Format, bytes: &[u8], origin: &Origin) -> anyhow::Result<(Outline, FrontMatter)> {
+    limits::check_size(bytes.len(), format.byte_limit())?;
+    let text = || encoding::decode_labelled(bytes, origin.charset);
+    let outline = match format {
+        Format::Markdown | Format::Mdx => return markdown::read(&text()?, format == Format::Mdx, origin),
+        Format::Html => html::WebPage::parse(bytes, origin.charset)?.outline()?,
+        Format::Rst => rst::read(&text()?, origin)?,
+        Format::Pdf => pdf::read(bytes)?,
+        Format::Text => text::read(&text()?),
+    };
+    Ok((outline, FrontMatter::new()))
+}
+
+impl Format {
+    pub(super) fn of_name(name: &str) -> Option<Self> {
+        let name = name.to_lowercase();
+        match name.rsplit_once('.').unwrap_or((&name, "")) {
+            (_, "md" | "markdown" | "mdown" | "mkd") => Some(Self::Markdown),
+            (_, "mdx") => Some(Self::Mdx),
+            (_, "html" | "htm" | "xhtml") => Some(Self::Html),
+            (_, "rst" | "rest") => Some(Self::Rst),
+            (_, "pdf") => Some(Self::Pdf),
+            ("requirements" | "requirements-dev" | "robots" | "cmakelists" | "sitemap" | "llms", "txt") => {
+                None
+            }
+            (_, "txt" | "text") | ("readme" | "faq" | "install" | "changelog" | "news", "") => {
+                Some(Self::Text)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn byte_limit(self) -> usize {
+        if self == Self::Pdf { limits::PDF_BYTES } else { limits::TEXT_BYTES }
+    }
+}
+
+/// For text and attribute values in the HTML that Markdown and reStructuredText are rendered to.
+fn escape(text: &str) -> Cow<'_, str> {
+    if text.contains(['&', '<', '"']) {
+        text.replace('&', "&amp;").replace('<', "&lt;").replace('"', "&quot;").into()
+    } else {
+        text.into()
+    }
+}
+
+/// The columns of white space that a line begins with.
+fn indent_of(line: &str) -> usize {
+    line.bytes()
+        .map_while(|byte| [(b' ', 1), (b'\t', 4)].iter().find(|(space, _)| *space == byte))
+        .map(|(_, width)| width)
+        .sum()
+}
+
+/// The line without up to `columns` of its indentation.
+fn dedent(line: &str, columns: usize) -> &str {
+    let (mut rest, mut removed) = (line, 0);
+    while removed < columns && rest.starts_with([' ', '\t']) {
+        removed += indent_of(&rest[..1]);
+        rest = &rest[1..];
+    }
+    rest
+}
+
+/// `note` as the label `Note`.
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
 
 /// One space for each run of white space, and none of the characters that take no room.
 fn tidy(text: &str) -> String {
@@ -23,4 +131,17 @@ fn is_invisible(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// Whether `c` is of a script that has no spaces between its words.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{3000}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{ff00}'..='\u{ff60}')
+}
+
+/// Adds the next line of a paragraph that was wrapped.
+fn unwrap_onto(paragraph: &mut String, line: &str) {
+    if !(paragraph.is_empty() || (paragraph.ends_with(is_unspaced) && line.starts_with(is_unspaced))) {
+        paragraph.push(' ');
+    }
+    paragraph.push_str(line);
 }

@@ -4,9 +4,10 @@ use ego_tree::iter::Edge;
 use scraper::{ElementRef, Node};
 
 use super::noise::{is_contents, is_noise};
-use super::{check_depth, table};
+use super::table;
 use crate::document::{Block, inline};
 use crate::ingest::formats::tidy;
+use crate::ingest::limits::check_depth;
 use crate::ingest::outline::Part;
 
 const BLOCKS: &[&str] = &[
@@ -105,6 +106,7 @@ impl Reader {
                 self.children(element);
                 self.bold -= 1;
             }
+            "a" if is_permalink(element) => {}
             "sup" => self.superscript(element),
             name if !BLOCKS.contains(&name) => self.children(element),
             name if self.one_line => {
@@ -134,7 +136,7 @@ impl Reader {
     fn block(&mut self, name: &str, element: ElementRef) {
         match name {
             "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
-                let text = line_of(element);
+                let text = line_of(element).trim_end_matches(['¶', ' ']).to_owned();
                 if !text.is_empty() {
                     self.parts.push(Part::Heading {
                         level: name.as_bytes()[1] - b'0',
@@ -144,13 +146,21 @@ impl Reader {
                 }
             }
             "dt" | "summary" | "caption" => self.term(element),
+            "p" | "div" if element.value().classes().any(is_label_class) => self.term(element),
+            "div"
+                if element.attr("role") == Some("tabpanel")
+                    || element.value().classes().any(|class| class == "tabbed-block") =>
+            {
+                self.parts.extend(tab_label(element).map(|label| Part::Block(Block::Term(label))));
+                self.children(element);
+            }
             "pre" => {
                 let text = verbatim(element).trim_end().trim_start_matches('\n').to_owned();
                 if !text.is_empty() {
                     self.push(Block::Code { language: language_of(element), text });
                 }
             }
-            "ul" | "ol" if self.lists.is_empty() && is_contents(element) => {
+            "ul" | "ol" if self.lists.is_empty() && is_contents(element, self.has_introduction()) => {
                 self.parts.pop_if(|last| matches!(last, Part::Block(Block::Term(_))));
             }
             "ul" | "ol" => {
@@ -179,10 +189,15 @@ impl Reader {
         }
     }
 
+    fn has_introduction(&self) -> bool {
+        matches!(self.parts.last(), Some(Part::Block(Block::Paragraph(text))) if text.ends_with(':'))
+    }
+
     fn term(&mut self, element: ElementRef) {
         let text = line_of(element);
         let previous = element.prev_siblings().find_map(ElementRef::wrap);
-        let is_synonym = previous.is_some_and(|previous| previous.value().name() == "dt");
+        let is_synonym = previous
+            .is_some_and(|previous| [previous, element].iter().all(|term| term.value().name() == "dt"));
         match self.parts.last_mut() {
             _ if text.is_empty() => {}
             Some(Part::Block(Block::Term(names))) if is_synonym => names.push_str(&format!(", {text}")),
@@ -226,10 +241,13 @@ impl Reader {
         let text = tidy(&self.line);
         self.line.clear();
         let is_bold = !std::mem::take(&mut self.has_plain_words);
-        if !text.chars().any(|c| c.is_alphanumeric() || c == '`') {
+        if text.chars().all(|c| c.is_ascii_punctuation() && c != '`' || " ¶·»«".contains(c)) {
             return;
         }
-        let is_label = is_bold && text.chars().count() <= LONGEST_LABEL_CHARS && !text.ends_with(['.', '!']);
+        let is_label = is_bold
+            && text.contains(char::is_alphanumeric)
+            && text.chars().count() <= LONGEST_LABEL_CHARS
+            && !text.ends_with(['.', '!']);
         let block = match self.item.take() {
             Some((depth, number)) => Block::Item { depth, number, text },
             None if is_label => Block::Term(text),
@@ -241,6 +259,29 @@ impl Reader {
     fn push(&mut self, block: Block) {
         self.parts.push(Part::Block(block));
     }
+}
+
+fn is_permalink(link: ElementRef) -> bool {
+    link.attr("href").is_some_and(|href| href.starts_with('#'))
+        && link.text().all(|text| text.chars().all(|c| "#¶§🔗↩ \u{fe0e}".contains(c)))
+}
+
+fn is_label_class(class: &str) -> bool {
+    ["admonition-title", "rubric", "topic-title", "code-block-caption"].contains(&class)
+        || class.starts_with("admonitionHeading")
+}
+
+/// The labels of tabs stand in a row before their panels, in the same order.
+fn tab_label(panel: ElementRef) -> Option<String> {
+    const MOST_TABS: usize = 50;
+    let is_row = |element: &ElementRef| {
+        element.attr("role") == Some("tablist")
+            || element.value().classes().any(|class| class == "tabbed-labels")
+    };
+    let before = || panel.prev_siblings().filter_map(ElementRef::wrap).take(MOST_TABS);
+    let beside_parent = panel.parent()?.prev_siblings().filter_map(ElementRef::wrap).take(MOST_TABS);
+    let row = before().chain(beside_parent).find(is_row)?;
+    row.child_elements().nth(before().take_while(|earlier| !is_row(earlier)).count()).map(line_of)
 }
 
 fn verbatim(element: ElementRef) -> String {
@@ -280,7 +321,7 @@ fn anchor_of(heading: ElementRef) -> Option<String> {
         element.attr("id").or(name).filter(|id| !id.is_empty()).map(str::to_owned)
     };
     let named = heading.child_elements().filter(|inner| inner.attr("name").is_some()).find_map(id);
-    let mut before = heading.prev_siblings().filter_map(ElementRef::wrap);
+    let mut before = heading.prev_siblings().filter_map(ElementRef::wrap).take(10);
     let is_empty = |element: &ElementRef| element.text().all(|text| text.trim().is_empty());
     let marker = before.clone().next().filter(is_empty);
     let mut section =

@@ -2,16 +2,17 @@
 
 mod blocks;
 mod noise;
+mod page;
 mod table;
 
 use std::time::Instant;
 
-use anyhow::ensure;
 use html5ever::tendril::TendrilSink;
 use scraper::{Html, HtmlTreeSink};
 
 use crate::ingest::limits;
 use crate::ingest::outline::Part;
+pub(crate) use page::WebPage;
 
 pub(super) fn read_fragment(html: &str) -> anyhow::Result<Vec<Part>> {
     blocks::read(parse(&format!("<!doctype html><body>{html}"))?.root_element())
@@ -28,17 +29,10 @@ fn parse(html: &str) -> anyhow::Result<Html> {
         parser.process(piece.into());
         rest = later;
         let document = parser.tokenizer.sink.sink.0.borrow();
-        check_depth(document.tree.nodes().next_back().map_or(0, |newest| newest.ancestors().count()))?;
-        ensure!(
-            started.elapsed() < limits::TIME_PER_PAGE,
-            "it took over {:?} to read",
-            limits::TIME_PER_PAGE
-        );
+        limits::check_depth(
+            document.tree.nodes().next_back().map_or(0, |newest| newest.ancestors().count()),
+        )?;
+        limits::check_time(started)?;
     }
     Ok(parser.finish())
-}
-
-fn check_depth(depth: usize) -> anyhow::Result<()> {
-    ensure!(depth <= limits::NESTING, "it is nested more than {} levels deep", limits::NESTING);
-    Ok(())
 }

@@ -4,60 +4,110 @@ use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
-use super::tags::{RawHtml, escape};
-use crate::ingest::site::{Anchors, Generator};
+use super::tags::RawHtml;
+use crate::ingest::formats::{escape, is_unspaced};
+use crate::ingest::limits;
+use crate::ingest::site::{Anchors, Slugs};
 
-pub(super) fn page(text: &str, generator: Generator) -> String {
-    let options = Options::ENABLE_FOOTNOTES | Options::ENABLE_GFM | Options::ENABLE_DEFINITION_LIST;
-    render(text, options, Some(Anchors::new(generator)))
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Dialect {
+    Common,
+    /// Rust code may have lines that the book hides.
+    MdBook,
+    /// Indentation is only layout, and never makes a code block.
+    Mdx,
+    /// An LLM's answer, in which a number in brackets is a marker.
+    Answer,
 }
 
-pub(super) fn answer(text: &str) -> String {
-    render(text, Options::empty(), None)
+pub(super) fn to_html(text: &str, dialect: Dialect, slugs: Slugs) -> anyhow::Result<String> {
+    let mut html = String::with_capacity(text.len() + text.len() / 4);
+    render(text, dialect, slugs, &mut Anchors::new(slugs), &mut html, 0)?;
+    Ok(html)
 }
 
-fn render(text: &str, options: Options, anchors: Option<Anchors>) -> String {
-    let options =
-        options | Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
+fn render(
+    text: &str,
+    dialect: Dialect,
+    slugs: Slugs,
+    anchors: &mut Anchors,
+    html: &mut String,
+    depth: usize,
+) -> anyhow::Result<()> {
+    limits::check_depth(depth)?;
+    let mut options = Options::ENABLE_TABLES
+        | Options::ENABLE_STRIKETHROUGH
+        | Options::ENABLE_TASKLISTS
+        | Options::ENABLE_GFM;
+    options.set(Options::ENABLE_FOOTNOTES, dialect != Dialect::Answer);
+    // The parser would take any line that opens with a colon, such as `:smile:`, for a definition.
+    options.set(Options::ENABLE_DEFINITION_LIST, text.contains("\n: ") || text.contains("\n:\t"));
     let events: Vec<_> = Parser::new_ext(text, options).into_offset_iter().collect();
     let raw = RawHtml::of(events.iter().filter_map(|(event, _)| match event {
         Event::Html(html) | Event::InlineHtml(html) => Some(html.as_ref()),
         _ => None,
     }));
-    let mut renderer =
-        Renderer { source: text, raw, anchors, html: String::new(), closers: Vec::new(), in_header: false };
-    let mut rest = events.as_slice();
-    while !rest.is_empty() {
-        rest = &rest[renderer.write(rest)..];
-    }
-    renderer.html
+    let mut renderer = Renderer {
+        source: text,
+        dialect,
+        slugs,
+        raw,
+        anchors,
+        html,
+        depth,
+        closers: Vec::new(),
+        in_header: false,
+    };
+    renderer.write_all(&events)
 }
 
 type Located<'a> = (Event<'a>, Range<usize>);
 
 struct Renderer<'a> {
     source: &'a str,
+    dialect: Dialect,
+    slugs: Slugs,
     raw: RawHtml,
-    /// An answer has none.
-    anchors: Option<Anchors>,
-    html: String,
+    anchors: &'a mut Anchors,
+    html: &'a mut String,
+    depth: usize,
     closers: Vec<&'static str>,
     in_header: bool,
 }
 
 impl Renderer<'_> {
+    fn write_all(&mut self, mut events: &[Located]) -> anyhow::Result<()> {
+        while !events.is_empty() {
+            events = &events[self.write(events)?..];
+            limits::check_depth(self.closers.len())?;
+        }
+        Ok(())
+    }
+
     /// Writes what starts at the first event, and returns how many events that took.
-    fn write(&mut self, events: &[Located]) -> usize {
+    fn write(&mut self, events: &[Located]) -> anyhow::Result<usize> {
         let (event, range) = &events[0];
         match event {
             Event::Start(Tag::HtmlBlock) => {
                 let lines = inside(events);
                 let block: String = lines.iter().filter_map(|(event, _)| raw_text(event)).collect();
                 self.html.push_str(&self.raw.block(&block));
-                return lines.len() + 2;
+                return Ok(lines.len() + 2);
             }
-            Event::Start(Tag::Image { .. }) => return inside(events).len() + 2,
-            Event::Start(Tag::Link { link_type, id, .. }) if self.anchors.is_none() => {
+            Event::Start(Tag::CodeBlock(kind)) => {
+                let lines = inside(events);
+                let code: String = lines.iter().filter_map(|(event, _)| raw_text(event)).collect();
+                match kind {
+                    CodeBlockKind::Fenced(info) => self.code_block(info, &code),
+                    CodeBlockKind::Indented if self.dialect != Dialect::Mdx => self.code_block("", &code),
+                    CodeBlockKind::Indented => {
+                        render(&code, self.dialect, self.slugs, self.anchors, self.html, self.depth + 1)?
+                    }
+                }
+                return Ok(lines.len() + 2);
+            }
+            Event::Start(Tag::Image { .. }) => return Ok(inside(events).len() + 2),
+            Event::Start(Tag::Link { link_type, id, .. }) if self.dialect == Dialect::Answer => {
                 let words = inside(events);
                 let label = plain_text(words);
                 if !label.is_empty() && label.chars().all(|c| c.is_ascii_digit()) {
@@ -65,14 +115,14 @@ impl Renderer<'_> {
                     if *link_type == LinkType::Reference && id.chars().all(|c| c.is_ascii_digit()) {
                         self.html.push_str(&format!("[{id}]"));
                     }
-                    return words.len() + 2;
+                    return Ok(words.len() + 2);
                 }
                 self.open("", "");
             }
             Event::Start(Tag::Heading { level, .. }) => {
                 let words = inside(events);
-                self.heading(*level as u8, words);
-                return words.len() + 2;
+                self.heading(*level as u8, words)?;
+                return Ok(words.len() + 2);
             }
             Event::Start(tag) => self.start(tag, range),
             Event::End(_) => self.html.push_str(self.closers.pop().unwrap_or_default()),
@@ -81,12 +131,15 @@ impl Renderer<'_> {
             }
             Event::Code(code) => self.html.push_str(&format!("<code>{}</code>", escape(code))),
             Event::Html(html) | Event::InlineHtml(html) => self.html.push_str(&self.raw.inline(html)),
+            // Chinese and Japanese put no space between words, so a wrapped line must not add one.
+            Event::SoftBreak
+                if self.html.ends_with(is_unspaced) && self.source[range.end..].starts_with(is_unspaced) => {}
             Event::SoftBreak => self.html.push('\n'),
             Event::HardBreak => self.html.push_str("<br>"),
             Event::Rule => self.html.push_str("<hr>"),
             Event::FootnoteReference(_) | Event::TaskListMarker(_) => {}
         }
-        1
+        Ok(1)
     }
 
     fn start(&mut self, tag: &Tag, range: &Range<usize>) {
@@ -96,15 +149,6 @@ impl Renderer<'_> {
                 self.open(&format!("<blockquote><dt>{kind:?}</dt>"), "</blockquote>")
             }
             Tag::BlockQuote(None) => self.open("<blockquote>", "</blockquote>"),
-            Tag::CodeBlock(CodeBlockKind::Fenced(info)) => {
-                let language =
-                    info.trim_start_matches(['{', '.', ' ']).split([' ', ',', '{', '}', ':']).next();
-                self.open(
-                    &format!("<pre class=\"language-{}\">", escape(language.unwrap_or_default())),
-                    "</pre>",
-                );
-            }
-            Tag::CodeBlock(CodeBlockKind::Indented) => self.open("<pre>", "</pre>"),
             Tag::List(Some(first)) => self.open(&format!("<ol start={first}>"), "</ol>"),
             Tag::List(None) => self.open("<ul>", "</ul>"),
             Tag::Item => self.open("<li>", "</li>"),
@@ -134,14 +178,66 @@ impl Renderer<'_> {
         self.closers.push(closer);
     }
 
-    fn heading(&mut self, level: u8, mut words: &[Located]) {
-        let id = self.anchors.as_mut().map(|anchors| anchors.next(&plain_text(words))).unwrap_or_default();
-        self.html.push_str(&format!("<h{level} id=\"{}\">", escape(&id)));
-        while !words.is_empty() {
-            words = &words[self.write(words)..];
+    fn code_block(&mut self, info: &str, code: &str) {
+        let language = info
+            .trim_start_matches(['{', '.', ' '])
+            .split([' ', ',', '{', '}', ':'])
+            .next()
+            .unwrap_or_default();
+        self.html.push_str(&format!("<pre class=\"language-{}\">", escape(language)));
+        let hides_lines = self.dialect == Dialect::MdBook && language == "rust";
+        for line in code.split_inclusive('\n') {
+            match line.trim() {
+                start if hides_lines && (start == "#" || start.starts_with("# ")) => {}
+                start if hides_lines && start.starts_with("##") => {
+                    self.html.push_str(&escape(&line.replacen('#', "", 1)))
+                }
+                _ => self.html.push_str(&escape(line)),
+            }
         }
-        self.html.push_str(&format!("</h{level}>"));
+        self.html.push_str("</pre>");
     }
+
+    fn heading(&mut self, level: u8, words: &[Located]) -> anyhow::Result<()> {
+        let mut words = words.to_vec();
+        let id = match take_explicit_id(&mut words) {
+            Some(id) => {
+                self.anchors.reserve(&id);
+                id
+            }
+            None => {
+                let mut spelled = words.clone();
+                for (event, _) in &mut spelled {
+                    // mdBook has made dashes of `--` and `---` by now, and leaves those out of an id.
+                    if let (Event::Text(text), Slugs::MdBook { smart_dashes: true }) = (event, self.slugs) {
+                        *text = regex!("--+").replace_all(text, "–").into_owned().into();
+                    }
+                }
+                self.anchors.next(&plain_text(&spelled))
+            }
+        };
+        self.html.push_str(&format!("<h{level} id=\"{}\">", escape(&id)));
+        self.write_all(&words)?;
+        self.html.push_str(&format!("</h{level}>"));
+        Ok(())
+    }
+}
+
+/// Takes `{#id}`, `{: #id .class }` or `{/* #id */}` off the end of a heading. Other braces, as in `GET /users/{id}`, stay.
+fn take_explicit_id(words: &mut Vec<Located>) -> Option<String> {
+    let start =
+        words.iter().rposition(|(event, _)| !matches!(event, Event::Text(_))).map_or(0, |last| last + 1);
+    let tail = plain_text(&words[start..]);
+    if !tail.ends_with('}') {
+        return None;
+    }
+    let attributes = regex!(
+        r#"\s*\{(?::|/\*)?(?:\s*(?:[#.][^\s{}]+|[\w-]+=(?:"[^"]*"|'[^']*'|[^\s{}]+)))+\s*(?:\*/)?\}$"#
+    )
+    .find(&tail)?;
+    words.truncate(start);
+    words.push((Event::Text(tail[..attributes.start()].to_owned().into()), 0..0));
+    regex!(r"[\s{:]#([^\s{}]+)").captures(attributes.as_str()).map(|found| found[1].to_owned())
 }
 
 /// The events between the first, which starts an element, and its end.

@@ -1,0 +1,172 @@
+//! Takes the JavaScript out of MDX: imports, comments and component tags. What the tags enclose stays.
+
+use std::collections::HashSet;
+
+use super::containers::label_line;
+use super::fences::Fences;
+use crate::document::inline;
+
+/// Components whose name is all the label that they have.
+const CALLOUTS: &[&str] = &["Caution", "Danger", "Important", "Info", "Note", "Tip", "Warning"];
+/// No real tag or expression is longer, and one that never closes must not be searched for to the page's end.
+const LONGEST_TAG_BYTES: usize = 8000;
+
+/// Docusaurus and others read `.md` files as MDX too.
+pub(super) fn is_used_in(text: &str) -> bool {
+    let mut fences = Fences::default();
+    let sign = regex!(r#"^(?:import .+ from ["']|<(?:Tabs|TabItem)\b)"#);
+    (text.contains("import ") || text.contains("<Tab"))
+        && text.lines().any(|line| !fences.is_code(line) && sign.is_match(line))
+}
+
+pub(super) fn strip(text: &str) -> String {
+    let closed =
+        regex!(r"</([A-Z][\w.]*)\s*>").captures_iter(text).map(|found| found.extract::<1>().1[0]).collect();
+    let mut stripper = Stripper { stripped: String::new(), closed };
+    let (mut fences, mut at) = (Fences::default(), 0);
+    while at < text.len() {
+        let rest = &text[at..];
+        let line = rest.split_inclusive('\n').next().unwrap_or(rest);
+        at += if fences.is_code(line) {
+            stripper.stripped.push_str(line);
+            line.len()
+        } else if regex!(r#"^(?:import (?:["'{*]|\w+(?:,| from ))|export (?:const|let|var|default|function|async|class|\{|\*))"#).is_match(line) {
+            statement_length(rest)
+        } else {
+            stripper.prose(rest, line)
+        };
+    }
+    stripper.stripped
+}
+
+/// A statement runs to the end of the first line at which its brackets are closed.
+fn statement_length(text: &str) -> usize {
+    let (mut length, mut depth) = (0, 0_isize);
+    for line in text.split_inclusive('\n') {
+        // With its brackets miscounted, a statement would take the page with it.
+        if length > 0 && line.starts_with('#') {
+            break;
+        }
+        length += line.len();
+        depth +=
+            line.matches(['{', '(', '[']).count() as isize - line.matches(['}', ')', ']']).count() as isize;
+        if depth <= 0 && !line.trim_end().ends_with(['=', '>', ',']) {
+            break;
+        }
+    }
+    length
+}
+
+struct Stripper<'a> {
+    stripped: String,
+    closed: HashSet<&'a str>,
+}
+
+impl Stripper<'_> {
+    /// Copies the line that opens `text`, and returns how much it took: a tag may run over several lines.
+    fn prose(&mut self, text: &str, line: &str) -> usize {
+        let margin = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
+        let code = inline::code_ranges(line);
+        let mut at = 0;
+        while let Some(found) = line.get(at..).and_then(|rest| rest.find(['<', '{', '\\'])) {
+            let start = at + found;
+            self.stripped.push_str(&text[at..start]);
+            let span =
+                code.get(code.partition_point(|span| span.end <= start)).filter(|span| span.contains(&start));
+            let rest = &text[start..text.floor_char_boundary(start + LONGEST_TAG_BYTES)];
+            let taken = match rest.as_bytes()[0] {
+                _ if span.is_some() => None,
+                b'<' => self.tag(rest, margin, start == margin.len()),
+                b'{' => self.expression(rest, line.starts_with('#')),
+                _ => None,
+            };
+            let literal = span
+                .map_or(if rest.starts_with("\\<") || rest.starts_with("\\{") { 2 } else { 1 }, |span| {
+                    span.end - start
+                });
+            if taken.is_none() {
+                self.stripped.push_str(&text[start..start + literal]);
+            }
+            at = start + taken.unwrap_or(literal);
+        }
+        self.stripped.push_str(line.get(at..).unwrap_or_default());
+        at.max(line.len())
+    }
+
+    fn tag(&mut self, text: &str, margin: &str, opens_line: bool) -> Option<usize> {
+        let opening = regex!(r"^<(/?)([A-Za-z][\w.]*)?[\s/>]").captures(text)?;
+        let (is_end, name) = (!opening[1].is_empty(), opening.get(2).map_or("", |name| name.as_str()));
+        if name.is_empty() && !opening[0].ends_with('>') {
+            return None;
+        }
+        let tag = &text[..length_up_to(text, '>')?];
+        let ends_line = text[tag.len()..].trim_start_matches([' ', '\t']).starts_with('\n');
+        if name.starts_with(char::is_lowercase) {
+            // The HTML parser can't read `style={{…}}`, and Markdown may follow a block's tag with no empty line.
+            let is_hidden = regex!(r#"display["']?: *["']none"#).is_match(tag);
+            let plain =
+                regex!(r"(?s)\s[\w-]+=\{.*\}").replace(tag, if is_hidden { " hidden=\"\"" } else { "" });
+            self.stripped.push_str(&plain.replace('\n', " "));
+            if ends_line && ["details", "div", "section", "summary"].contains(&name) {
+                self.stripped.push('\n');
+            }
+            return Some(tag.len());
+        }
+        // `Vec<T>` is a mistake in MDX, but it is text in the `.md` files beside it.
+        if !(name.is_empty() || tag.ends_with("/>") || self.closed.contains(name)) {
+            return None;
+        }
+        let label = attribute(tag, &["title", "label", "header", "summary", "name", "path", "body", "query"]);
+        let label = label.or(attribute(tag, &["value"]).filter(|_| name.starts_with("Tab")));
+        let label =
+            label.or(CALLOUTS.contains(&name).then_some(name)).filter(|_| !is_end && !tag.ends_with("/>"));
+        if opens_line && (ends_line || label.is_some()) {
+            self.stripped.push_str(&label_line(margin, label.unwrap_or_default()));
+            self.stripped.push_str(if ends_line { "" } else { margin });
+        } else if let Some(method) = attribute(tag, &["method"]) {
+            self.stripped.extend([method, " "]);
+        }
+        Some(tag.len())
+    }
+
+    /// Comments and the page's own variables go, and a string shows its text. Other braces are likelier to be prose.
+    fn expression(&mut self, text: &str, in_heading: bool) -> Option<usize> {
+        if text.starts_with("{/*") {
+            let length = text.find("*/}")? + 3;
+            if let Some(id) = text[3..length.max(6) - 3].trim().strip_prefix('#').filter(|_| in_heading) {
+                self.stripped.extend(["{#", id, "}"]);
+            }
+            return Some(length);
+        }
+        let found = regex!(r#"^\{(?:"([^"\n]*)"|'([^'\n]*)'|`([^`]*)`|(?:props|frontMatter)\.[\w.]+)\}"#)
+            .captures(text)?;
+        self.stripped.extend(found.iter().skip(1).flatten().map(|string| string.as_str()));
+        Some(found[0].len())
+    }
+}
+
+/// Up to and including the first `end` that is outside quotes and braces.
+fn length_up_to(text: &str, end: char) -> Option<usize> {
+    let (mut depth, mut quote) = (0_usize, None);
+    for (at, c) in text.char_indices().skip(1) {
+        match (quote, c) {
+            (Some(open), _) => quote = Some(open).filter(|open| *open != c),
+            (None, '{') => depth += 1,
+            (None, '}') => depth = depth.checked_sub(1)?,
+            (None, _) if depth > 0 => {}
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '<') => return None,
+            (None, _) if c == end => return Some(at + 1),
+            _ => {}
+        }
+    }
+    None
+}
+
+fn attribute<'a>(tag: &'a str, names: &[&str]) -> Option<&'a str> {
+    let attributes: Vec<_> = regex!(r#"\s(\w+)=\{?(?:"([^"]*)"|'([^']*)')"#)
+        .captures_iter(tag)
+        .map(|found| found.extract::<2>().1)
+        .collect();
+    names.iter().find_map(|name| attributes.iter().find(|[key, _]| key == name)).map(|[_, value]| *value)
+}

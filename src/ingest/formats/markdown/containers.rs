@@ -1,0 +1,161 @@
+//! Turns admonitions and tabs into a label followed by ordinary Markdown, and drops what only a generator would read.
+
+use std::borrow::Cow;
+
+use super::fences::{Fences, fence_of};
+use crate::config::Generator;
+use crate::document::inline;
+use crate::ingest::formats::{capitalised, dedent, escape, indent_of};
+
+pub(super) fn flatten(text: &str, generator: Option<Generator>) -> String {
+    let mut flattener = Flattener { is_mkdocs: generator == Some(Generator::MkDocs), ..Flattener::default() };
+    for line in text.lines() {
+        flattener.line(line);
+    }
+    flattener.flat
+}
+
+#[derive(Default)]
+struct Flattener {
+    flat: String,
+    is_mkdocs: bool,
+    fences: Fences,
+    /// The indentation of each open `!!!` or `===` line, whose content is indented further.
+    indented: Vec<usize>,
+    /// The length of each open fence that holds prose, and whether that prose is dropped.
+    prose_fences: Vec<(usize, bool)>,
+    /// Lines indented further than this are the options of a generated API reference.
+    options_beyond: Option<usize>,
+}
+
+impl Flattener {
+    fn line(&mut self, written: &str) {
+        let start = written.trim();
+        if start.is_empty() && !self.fences.is_open() {
+            return self.flat.push('\n');
+        }
+        if !self.fences.is_open() {
+            let indent = indent_of(written);
+            self.options_beyond = self.options_beyond.filter(|marker| indent > *marker);
+            while self.indented.pop_if(|marker| indent <= *marker).is_some() {
+                self.flat.push('\n');
+            }
+            if self.options_beyond.is_some() {
+                return;
+            }
+        }
+        let line = dedent(written, 4 * self.indented.len());
+        let margin = &line[..line.len() - line.trim_start().len()];
+        let label = if self.fences.is_open() { None } else { self.marker(start, indent_of(written)) };
+        if self.prose_fences.last().is_some_and(|(_, is_dropped)| *is_dropped) {
+            return;
+        }
+        match label {
+            Some(label) => self.flat.push_str(&label_line(margin, &label)),
+            None if self.fences.is_code(line) => self.flat.extend([line, "\n"]),
+            None => {
+                let line = if self.is_mkdocs {
+                    regex!(r"^(#{1,6})([^#\s!])").replace(line, "$1 $2")
+                } else {
+                    line.into()
+                };
+                self.flat.extend([&without_attributes(&line), "\n"]);
+                // Asked to, Python-Markdown reads Markdown inside HTML, as CommonMark does after an empty line.
+                if start.starts_with('<') && regex!(r#"^<\w+ [^>]*\bmarkdown\b[^>]*>$"#).is_match(start) {
+                    self.flat.push('\n');
+                }
+            }
+        }
+    }
+
+    /// If the line opens or closes a container, or is only for the generator: what to show for it.
+    fn marker(&mut self, line: &str, indent: usize) -> Option<String> {
+        if !line.starts_with(['!', '?', '=', ':', '/', '`', '~', '{', '[', '*', '(']) {
+            return None;
+        }
+        let title_or = |title: Option<regex::Match>, kind: &str| {
+            title.map_or_else(|| capitalised(kind), |title| title.as_str().to_owned())
+        };
+        if let Some(found) = regex!(r#"^(?:(?:!!!|\?\?\?\+?) *([\w-]+)(?: [\w -]*?)?(?: *"(.*)")?|(?:!!!|\?\?\?\+?|===[!+]*) +"(.*)")$"#).captures(line) {
+            self.indented.push(indent);
+            return Some(title_or(found.get(2).or(found.get(3)), found.get(1).map_or("", |kind| kind.as_str())));
+        }
+        if regex!(r"^::: +\w+(?:\.\w+)+$").is_match(line) {
+            self.options_beyond = Some(indent);
+            return Some(String::new());
+        }
+        // Indented this far with no container open, it is a sample in a code block.
+        let colons = regex!(r"^:{3,} *(?:\{?([\w-]+)\}?(?:\[(.*)\]|\{.*\}| +(.+))*)?$").captures(line);
+        let slashes = || {
+            regex!(r"^/{3,}(?: ([a-z-]+)(?: \| (.+))?)?$")
+                .captures(line)
+                .filter(|_| indent < 4 + 4 * self.indented.len())
+        };
+        if let Some(found) = colons.or_else(slashes) {
+            return Some(title_or(
+                found.get(2).or(found.get(3)),
+                found.get(1).map_or("", |kind| kind.as_str()),
+            ));
+        }
+        if let Some((_, length, info)) = fence_of(line) {
+            return self.prose_fence(length, info);
+        }
+        let is_option = !self.prose_fences.is_empty() && regex!(r"^:[a-z-]+:( |$)").is_match(line);
+        let is_for_generator = regex!(
+            r"^(?:\{\{[<%].*[>%]\}\}|\{%.*%\}|\[\[?(?:TOC|toc|_TOC_)\]\]?|\*\[[^\]]+\]:.*|\([\w.-]+\)=)$"
+        )
+        .is_match(line);
+        (is_option || (is_for_generator && indent < 4 + 4 * self.indented.len())).then(String::new)
+    }
+
+    /// mdbook-admonish, MyST and Docusaurus put prose in fences.
+    fn prose_fence(&mut self, length: usize, info: &str) -> Option<String> {
+        if info.is_empty() {
+            return self.prose_fences.pop_if(|(opened, _)| length >= *opened).map(|_| String::new());
+        }
+        let prose = regex!(
+            r#"^(?:admonish\b *(\w+\b)?(?:.*"(.*)")?.*|\{(note|tip|hint|warning|caution|danger|important|attention|seealso|admonition|tab-item|dropdown)\} *(.+)?|mdx-code-block|(\{(?:toctree|contents|image|eval-rst)\}).*)$"#
+        );
+        let found = prose.captures(info)?;
+        self.prose_fences.push((length, found.get(5).is_some()));
+        let kind = found.get(1).or(found.get(3)).map(|kind| capitalised(kind.as_str()));
+        Some(
+            found.get(2).or(found.get(4)).map(|title| title.as_str().to_owned()).or(kind).unwrap_or_default(),
+        )
+    }
+}
+
+/// A block of its own that holds `label`, or only a break between blocks if that is empty.
+pub(super) fn label_line(margin: &str, label: &str) -> String {
+    let html = |span| match span {
+        inline::Span::Text(text) => escape(&without_attributes(text).replace("**", "")).into_owned(),
+        inline::Span::Code(code) => format!("<code>{}</code>", escape(code)),
+    };
+    let label: String = inline::spans(label).into_iter().map(html).collect();
+    if label.is_empty() { "\n".to_owned() } else { format!("\n{margin}<summary>{label}</summary>\n\n") }
+}
+
+/// Drops attribute lists such as `{ .button }` and the names of icons, outside code spans. A heading keeps its id.
+fn without_attributes(line: &str) -> Cow<'_, str> {
+    let has_icon =
+        [":material-", ":fontawesome-", ":octicons-", ":simple-"].iter().any(|sign| line.contains(sign));
+    if !has_icon && (!line.contains('{') || line.starts_with('#')) {
+        return line.into();
+    }
+    let code = inline::code_ranges(line);
+    let markup = regex!(
+        r#"(^\s*|[)\]:*`])\{:? *(?:[.#][A-Za-z]|[a-z-]+=)[^{}]*\}|\{: [^{}]*\}|:(?:material|fontawesome|octicons|simple)-([a-z0-9-]+):(?:\{[^{}]*\})?"#
+    );
+    markup.replace_all(line, |found: &regex::Captures| {
+        let last = found.get_match().end() - 1;
+        let in_code =
+            code.get(code.partition_point(|span| span.end <= last)).is_some_and(|span| span.contains(&last));
+        match found.get(2).map(|icon| icon.as_str()) {
+            _ if in_code => found[0].to_owned(),
+            // In a table, these two are the answer.
+            Some(icon) if icon.starts_with("check") => "✓".to_owned(),
+            Some("close" | "x-16" | "x-24") => "✗".to_owned(),
+            _ => found.get(1).map_or("", |before| before.as_str()).to_owned(),
+        }
+    })
+}

@@ -1,0 +1,218 @@
+//! Lines to headings, paragraphs and code.
+
+use std::collections::{HashMap, HashSet};
+
+use super::lines::Line;
+use crate::document::Block;
+use crate::ingest::formats::{text, tidy, unwrap_onto};
+use crate::ingest::laws;
+use crate::ingest::outline::{Outline, Part};
+
+pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
+    drop_running_lines(&mut pages);
+    let style = Style::of(&pages);
+    let mut outline = Outline::default();
+    // The body paragraph that the last page or column ended in the middle of.
+    let mut unfinished: Option<usize> = None;
+    for (number, lines) in (1..).zip(&pages).filter(|(_, lines)| !lines.is_empty()) {
+        outline.parts.push(Part::Anchor(format!("page={number}")));
+        let largest = lines.iter().map(|line| line.size).fold(0.0, f32::max);
+        for group in lines.chunk_by(|line, next| style.continues(line, next)) {
+            let (first, mut words) = (&group[0], style.unwrapped(group));
+            if words.is_empty() || regex!(r"(?:\. ?){5,} *[0-9]+$").is_match(&words) {
+                continue;
+            }
+            if number == 1
+                && outline.title.is_none()
+                && first.size == largest
+                && first.size > 1.25 * style.size
+                && lines.len() > group.len()
+            {
+                outline.title = Some(words);
+            } else if let Some(level) = style.heading_level(group, &words) {
+                unfinished = None;
+                outline.parts.push(Part::Heading { level, text: words, anchor: None });
+            } else if first.is_fixed && !style.is_fixed {
+                outline.parts.push(Part::Block(code(group)));
+            } else {
+                let is_body = (first.size - style.size).abs() < 0.3;
+                if is_body
+                    && let Some(Part::Block(Block::Paragraph(open))) =
+                        unfinished.take().map(|at| &mut outline.parts[at])
+                    && words.starts_with(char::is_lowercase)
+                {
+                    // Only the rest of the sentence moves, so that what follows is cited on its own page.
+                    let end =
+                        regex!(r"[.!?] \p{Lu}").find(&words).map_or(words.len(), |stop| stop.start() + 1);
+                    style.join(open, &words[..end]);
+                    words = words[end..].trim_start().to_owned();
+                }
+                if !words.is_empty() {
+                    if is_body && !words.ends_with(['.', '!', '?', ':']) {
+                        unfinished = Some(outline.parts.len());
+                    }
+                    outline.parts.push(Part::Block(text::item(&words).unwrap_or(Block::Paragraph(words))));
+                }
+            }
+        }
+    }
+    outline
+}
+
+/// Page numbers, and the headers and footers that pages have in common.
+fn drop_running_lines(pages: &mut [Vec<Line>]) {
+    let shape =
+        |line: &Line| (regex!("[0-9]+").replace_all(&line.text, "#").into_owned(), line.y.round() as i32);
+    let edges = |lines: &[Line]| {
+        let heights = lines.iter().map(|line| line.y);
+        (heights.clone().fold(f32::MAX, f32::min) + 1.0, heights.fold(f32::MIN, f32::max) - 1.0)
+    };
+    let mut repeats: HashMap<_, usize> = HashMap::new();
+    for lines in pages.iter() {
+        let (bottom, top) = edges(lines);
+        for line in lines.iter().filter(|line| line.y <= bottom || line.y >= top) {
+            *repeats.entry(shape(line)).or_default() += 1;
+        }
+    }
+    let least = (pages.len() / 4).clamp(3, 10).min(pages.len().max(2));
+    for lines in pages {
+        let (bottom, top) = edges(lines);
+        // A header stands apart from the text and is no sentence, which tells it from the first line of a form letter.
+        let is_running = |line: &Line| {
+            let is_number =
+                regex!(r"(?i)^(?:page |página |side )?[-– ]*[0-9]{1,4}(?: ?(?:of|de|av|/) ?[0-9]+)?[-– ]*$")
+                    .is_match(&line.text);
+            let is_apart = || {
+                lines.iter().all(|other| {
+                    (other.y - line.y).abs() <= 1.0 || (other.y - line.y).abs() > 1.8 * line.size
+                })
+            };
+            let is_repeated = || {
+                repeats.get(&shape(line)).is_some_and(|count| *count >= least)
+                    && laws::heading_level(&line.text).is_none()
+            };
+            (line.y <= bottom || line.y >= top)
+                && (is_number
+                    || (lines.len() > 1 && !line.text.ends_with('.') && is_repeated() && is_apart()))
+        };
+        let mut running = lines.iter().map(is_running).collect::<Vec<_>>().into_iter();
+        lines.retain(|_| running.next() == Some(false));
+    }
+}
+
+/// What is usual in a document.
+struct Style {
+    size: f32,
+    /// From one line of a paragraph to the next, as a share of the size.
+    spacing: f32,
+    is_fixed: bool,
+    is_bold: bool,
+    /// Words that it writes with a hyphen even in the middle of a line.
+    hyphenated: HashSet<String>,
+}
+
+impl Style {
+    fn of(pages: &[Vec<Line>]) -> Self {
+        let lines = || pages.iter().flatten();
+        let mostly =
+            |has: fn(&Line) -> bool| lines().filter(|line| has(line)).count() * 10 > lines().count() * 8;
+        let size = commonest(lines().map(|line| (line.size, line.text.len()))).unwrap_or(10.0);
+        let pairs = pages
+            .iter()
+            .flat_map(|lines| lines.windows(2))
+            .filter(|pair| !pair[0].is_fixed && (pair[0].size - size).abs() < 0.3);
+        let steps = pairs
+            .map(|pair| ((pair[0].y - pair[1].y) / size, 1))
+            .filter(|(step, _)| (0.8..2.5).contains(step));
+        let words = lines().flat_map(|line| regex!(r"\w+-\w+").find_iter(&line.text));
+        Self {
+            size,
+            spacing: commonest(steps).unwrap_or(1.2),
+            is_fixed: mostly(|line| line.is_fixed),
+            is_bold: mostly(|line| line.is_bold),
+            hyphenated: words.map(|word| word.as_str().to_lowercase()).collect(),
+        }
+    }
+
+    /// Whether `next` is in the same block as `line`.
+    fn continues(&self, line: &Line, next: &Line) -> bool {
+        let step = (line.y - next.y) / line.size;
+        if line.is_fixed && next.is_fixed && !self.is_fixed {
+            return (0.0..3.0 * self.spacing).contains(&step);
+        }
+        let has_ended = line.text.ends_with(['.', '!', '?', ':']);
+        let is_alike = (line.size - next.size).abs() < 0.08 * line.size
+            && line.is_bold == next.is_bold
+            && (line.is_fixed == next.is_fixed || !has_ended);
+        let is_new = has_ended
+            && (next.left > line.left + 0.8 * line.size || line.right < next.right - 6.0 * line.size);
+        let stands_alone = text::item(&next.text).is_some()
+            || [line, next].iter().any(|line| laws::heading_level(&line.text).is_some());
+        is_alike && (0.0..self.spacing.max(1.2) * 1.15).contains(&step) && !is_new && !stands_alone
+    }
+
+    fn heading_level(&self, group: &[Line], words: &str) -> Option<u8> {
+        let (first, is_short) = (&group[0], group.len() <= 2 && words.chars().count() <= 120);
+        let is_marked = first.size > 1.12 * self.size
+            || (first.is_bold && !self.is_bold && first.size > 0.85 * self.size);
+        if !is_short || !is_marked || words.chars().filter(|c| c.is_alphabetic()).count() < 2 {
+            return None;
+        }
+        if let Some(level) = laws::heading_level(words) {
+            return Some(level);
+        }
+        let numbered = regex!(r"^(?:[0-9]{1,2}|[A-Z])((?:\.[0-9]{1,2})*)\.? \S").captures(words);
+        let by_size = if first.size > 1.12 * self.size { 2 } else { 6 };
+        let level = numbered.map_or(by_size, |number| 2 + number[1].matches('.').count().min(3) as u8);
+        (!words.ends_with(['.', ',', ';'])).then_some(level)
+    }
+
+    fn unwrapped(&self, group: &[Line]) -> String {
+        let mut words = String::new();
+        for line in group {
+            self.join(&mut words, &line.text);
+        }
+        tidy(&words)
+    }
+
+    fn join(&self, words: &mut String, next: &str) {
+        let Some(start) =
+            words.strip_suffix(['-', '\u{ad}']).filter(|start| start.ends_with(char::is_alphanumeric))
+        else {
+            return unwrap_onto(words, next);
+        };
+        let is_gap = |c: char| !c.is_alphanumeric();
+        let whole = format!(
+            "{}-{}",
+            start.rsplit(is_gap).next().unwrap_or_default(),
+            next.split(is_gap).next().unwrap_or_default()
+        );
+        if next.starts_with(char::is_lowercase)
+            && start.ends_with(char::is_alphabetic)
+            && !self.hyphenated.contains(&whole.to_lowercase())
+        {
+            words.pop();
+        }
+        words.push_str(next);
+    }
+}
+
+/// The value with the most weight, to a tenth.
+fn commonest(weighted: impl Iterator<Item = (f32, usize)>) -> Option<f32> {
+    let mut weights: HashMap<i32, usize> = HashMap::new();
+    for (value, weight) in weighted {
+        *weights.entry((value * 10.0).round() as i32).or_default() += weight;
+    }
+    weights
+        .into_iter()
+        .max_by_key(|(value, weight)| (*weight, -i64::from(*value)))
+        .map(|(value, _)| value as f32 / 10.0)
+}
+
+fn code(group: &[Line]) -> Block {
+    let margin = group.iter().map(|line| line.left).fold(f32::MAX, f32::min);
+    let indented = |line: &Line| {
+        " ".repeat(((line.left - margin) / (0.55 * line.size)).round().min(80.0) as usize) + &line.text
+    };
+    Block::Code { language: String::new(), text: group.iter().map(indented).collect::<Vec<_>>().join("\n") }
+}

@@ -1,0 +1,91 @@
+//! Glyphs to lines, in the order that they were drawn, which is the order of reading even across columns.
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::painter::Glyph;
+
+/// A gap wider than this share of the font's size parts two words. Kerning stays well below it.
+const SPACE: f32 = 0.15;
+
+pub(super) struct Line {
+    pub text: String,
+    pub left: f32,
+    pub right: f32,
+    pub y: f32,
+    pub size: f32,
+    pub is_bold: bool,
+    pub is_fixed: bool,
+}
+
+pub(super) fn of(mut glyphs: Vec<Glyph>) -> Vec<Line> {
+    // What runs another way than the page's text is a stamp in the margin or the label of an axis.
+    let turn = (0..4).max_by_key(|turn| glyphs.iter().filter(|glyph| glyph.turn == *turn).count());
+    glyphs.retain(|glyph| Some(glyph.turn) == turn);
+    let on_one_line = |glyph: &Glyph, next: &Glyph| {
+        let size = glyph.size.max(next.size);
+        (next.y - glyph.y).abs() < 0.65 * size && next.x > glyph.x - 2.0 * size
+    };
+    glyphs.chunk_by(on_one_line).filter_map(line).collect()
+}
+
+fn line(glyphs: &[Glyph]) -> Option<Line> {
+    let mut inked: Vec<&Glyph> = glyphs.iter().filter(|glyph| !glyph.text.trim().is_empty()).collect();
+    let (left, right) = (inked.first()?.x, inked.last().map(|last| last.x + last.width)?);
+    let (is_bold, is_fixed) =
+        (inked.iter().all(|glyph| glyph.is_bold || glyph.is_fixed), inked.iter().all(|glyph| glyph.is_fixed));
+    inked.sort_by(|one, other| one.size.total_cmp(&other.size));
+    let Glyph { y, size, .. } = *inked[inked.len() * 2 / 3];
+
+    let (mut text, mut accent) = (String::new(), None);
+    for (at, glyph) in glyphs.iter().enumerate() {
+        let before = at.checked_sub(1).map(|at| &glyphs[at]);
+        let gap = before.map_or(0.0, |before| glyph.x - before.x - before.width);
+        let is_raised = |glyph: &Glyph| glyph.size < 0.85 * size && glyph.y > y + 0.2 * size;
+        if gap > SPACE * size {
+            let spaces = if is_fixed { (gap / glyph.width).round().clamp(1.0, 40.0) as usize } else { 1 };
+            text.push_str(&" ".repeat(spaces));
+        } else if is_raised(glyph)
+            && before.is_some_and(|before| !is_raised(before))
+            && text.ends_with(char::is_alphanumeric)
+        {
+            text.push('^');
+        } else if !is_raised(glyph) && at < 4 && before.is_some_and(is_raised) {
+            text.push(' ');
+        }
+        // TeX draws an accent, steps back, and draws the letter under it.
+        let is_over_next = glyphs.get(at + 1).is_some_and(|next| next.x < glyph.x + 0.5 * glyph.width);
+        match combining(&glyph.text).filter(|_| is_over_next) {
+            Some(mark) => accent = Some(mark),
+            None if accent.is_some() => {
+                text.extend(glyph.text.replace('ı', "i").chars().chain(accent.take()))
+            }
+            None if glyph.text.starts_with(|c| ('\u{fb00}'..='\u{fb06}').contains(&c)) => {
+                text.extend(glyph.text.nfkc())
+            }
+            None => text.push_str(&glyph.text),
+        }
+    }
+    Some(Line {
+        text: text.trim().nfc().collect(),
+        left,
+        right,
+        y,
+        size,
+        is_bold: is_bold && !is_fixed,
+        is_fixed,
+    })
+}
+
+fn combining(accent: &str) -> Option<char> {
+    Some(match accent {
+        "`" => '\u{300}',
+        "´" => '\u{301}',
+        "ˆ" => '\u{302}',
+        "˜" => '\u{303}',
+        "¨" => '\u{308}',
+        "˚" => '\u{30a}',
+        "ˇ" => '\u{30c}',
+        "¸" => '\u{327}',
+        _ => return None,
+    })
+}

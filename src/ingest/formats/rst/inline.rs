@@ -1,0 +1,106 @@
+//! Literals, roles, references, emphasis and escapes.
+
+use std::collections::HashMap;
+
+use regex::Captures;
+
+use crate::ingest::formats::escape;
+
+/// Roles whose text is a phrase. Nearly all others name something in a program.
+const PROSE_ROLES: &[&str] = &[
+    "abbr",
+    "dfn",
+    "doc",
+    "download",
+    "emphasis",
+    "guilabel",
+    "menuselection",
+    "numref",
+    "ref",
+    "strong",
+    "sub",
+    "sup",
+    "term",
+    "title",
+];
+
+pub(super) fn to_html(text: &str, substitutions: &HashMap<String, String>) -> String {
+    let markup = regex!(
+        r"(?xs)
+        \\(?<escaped>.)
+        | ``(?<literal>\S.*?`*)``
+        | (?::(?<role>[\w.+:-]+):)?`(?<quoted>[^`\s][^`]*)`(?<link>__?)?
+        | \*\*(?<strong>[^\s*](?:[^*]*[^\s*])?)\*\*
+        | (?-u:\B)\*(?<emphasis>[^\s*`](?:[^*`]*[^\s*`])?)\*(?-u:\B)
+        | \|(?<substitution>[\w-]+(?:\ [\w-]+)*)\|_{0,2}
+        | \ ?\[(?:[0-9]+|\#[\w-]*|\*)\]_
+        | (?<reference>[\w\]])__?(?<after>[\s.,;:!?)]|$)
+        "
+    );
+    let (mut html, mut from) = (String::new(), 0);
+    for found in markup.captures_iter(text) {
+        let whole = found.get_match();
+        html.push_str(&escape(&text[from..whole.start()]));
+        let word = text[..whole.start()]
+            .rsplit(char::is_whitespace)
+            .next()
+            .filter(|_| found.name("reference").is_some());
+        // `__init__` is no reference.
+        let is_name = word.is_some_and(|word| word.trim_start_matches('(').starts_with('_'));
+        html.push_str(&if is_name {
+            escape(whole.as_str()).into_owned()
+        } else {
+            element(&found, substitutions)
+        });
+        from = whole.end();
+    }
+    html + &escape(&text[from..])
+}
+
+fn element(found: &Captures, substitutions: &HashMap<String, String>) -> String {
+    let group = |name| found.name(name).map(|group| group.as_str());
+    if let Some(quoted) = group("quoted") {
+        role(group("role").or(group("link").map(|_| "ref")).unwrap_or("code"), quoted)
+    } else if let Some(literal) = group("literal") {
+        format!("<code>{}</code>", escape(literal))
+    } else if let Some(strong) = group("strong") {
+        format!("<b>{}</b>", to_html(strong, substitutions))
+    } else if let Some(name) = group("substitution") {
+        substitutions
+            .get(name)
+            .map_or_else(|| escape(name).into_owned(), |text| to_html(text, &HashMap::new()))
+    } else {
+        let escaped = group("escaped").filter(|c| !c.trim().is_empty());
+        [escaped, group("emphasis"), group("reference"), group("after")]
+            .into_iter()
+            .flatten()
+            .map(escape)
+            .collect()
+    }
+}
+
+fn role(name: &str, text: &str) -> String {
+    let name = name.rsplit(':').next().unwrap_or(name);
+    let is_prose = PROSE_ROLES.contains(&name);
+    let titled = regex!(r"(?s)^(.*?)(?:^|\s)<([^<>]+)>$")
+        .captures(text)
+        .filter(|_| !["code", "math", "samp", "file"].contains(&name));
+    let shown = match titled.map(|found| found.extract().1) {
+        Some(["", target]) => target.to_owned(),
+        Some([title, _]) => title.to_owned(),
+        None if name == "pep" || name == "rfc" => return format!("{} {}", name.to_uppercase(), escape(text)),
+        // The site shows the target's title, which its name is the nearest thing to.
+        None if name == "doc" => {
+            text.trim_end_matches("/index").rsplit('/').next().unwrap_or(text).replace(['-', '_'], " ")
+        }
+        None if text.starts_with('~') && !text.contains('/') => {
+            text[1..].rsplit('.').next().unwrap_or(text).to_owned()
+        }
+        None if ["class", "meth", "func", "attr", "data", "exc"].contains(&name) => {
+            text.trim_start_matches(['.', '!']).to_owned()
+        }
+        None => text.to_owned(),
+    };
+    let call = if ["func", "meth"].contains(&name) && !text.ends_with([')', '>']) { "()" } else { "" };
+    if is_prose { escape(&shown).into_owned() } else { format!("<code>{}{call}</code>", escape(&shown)) }
+}
