@@ -1,11 +1,17 @@
 //! Bytes to text, for every file that a person may have saved.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use anyhow::ensure;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use regex::Regex;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+/// Padding from fixed-width exports, and the colours of text copied from a terminal.
+static EXPORT_RESIDUE: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\x00|\x1b\[[0-9;]*[mK]").expect("the pattern is valid"));
 
 /// Decodes a file, with LF line ends and composed accents.
 pub(crate) fn decode(bytes: &[u8]) -> anyhow::Result<String> {
@@ -17,8 +23,12 @@ pub(crate) fn decode(bytes: &[u8]) -> anyhow::Result<String> {
 pub(crate) fn decode_labelled(bytes: &[u8], label: Option<&str>) -> anyhow::Result<String> {
     let text = unicode(bytes).unwrap_or_else(|| legacy(bytes, label));
     let mut text = text.trim_start_matches('\u{feff}').trim_end_matches(['\0', '\u{1a}']).to_owned();
-    let controls = text.bytes().filter(|byte| matches!(byte, 1..=8 | 14..=26 | 28..=31)).count();
-    ensure!(!text.contains('\0') && controls <= 2 + text.len() / 50, "it is a binary file, not text");
+    let controls = text.bytes().filter(|byte| matches!(byte, 0..=8 | 14..=26 | 28..=31)).count();
+    let tolerated = if text.contains('\0') { text.len() / 100 } else { 2 + text.len() / 50 };
+    ensure!(controls <= tolerated, "it is a binary file, not text");
+    if text.contains(['\0', '\u{1b}']) {
+        text = EXPORT_RESIDUE.replace_all(&text, "").into_owned();
+    }
     if text.contains('\r') {
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
     }
@@ -128,6 +138,12 @@ mod tests {
     #[test]
     fn a_stray_byte_does_not_spoil_utf8() {
         assert_eq!(decode(&[TEXT.as_bytes(), b"it\x92s"].concat()).unwrap(), format!("{TEXT}it’s"));
+    }
+
+    #[test]
+    fn padding_and_terminal_colours_are_dropped() {
+        let saved = format!("{TEXT}\0\x1b[1;32m{TEXT}\x1b[0m");
+        assert_eq!(decode(saved.as_bytes()).unwrap(), TEXT.repeat(2));
     }
 
     #[test]

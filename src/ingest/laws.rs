@@ -12,9 +12,15 @@ pub(super) fn mark_articles(parts: &mut [Part]) {
         Part::Block(Block::Paragraph(text) | Block::Term(text)) => heading_level(text),
         _ => None,
     };
-    let mut is_marked = false;
+    let (mut is_marked, mut outermost) = (false, ARTICLE_LEVEL);
     for part in parts.iter_mut() {
-        if let Part::Heading { text, .. } = part {
+        if let Part::Heading { text, level, .. } = part {
+            match heading_level(text) {
+                // Closing provisions follow the last division, and are no part of it.
+                Some(ARTICLE_LEVEL) if text.starts_with("Disposición") => *level = outermost.min(*level),
+                Some(..ARTICLE_LEVEL) if *level > 1 => outermost = outermost.min(*level),
+                _ => {}
+            }
             // Often published with the number run into the name: `§ 1-1.Scope`.
             if text.starts_with('§') {
                 *text = regex!(r"^(§[^.]{1,12}\.)([^\s\d])").replace(text, "$1 $2").into_owned();
@@ -30,6 +36,7 @@ pub(super) fn mark_articles(parts: &mut [Part]) {
         if let (Some(level), Part::Block(Block::Paragraph(text) | Block::Term(text))) =
             (level(part), &mut *part)
         {
+            let level = if text.starts_with("Disposición") { DIVISION_LEVEL } else { level };
             *part = Part::Heading { level, text: std::mem::take(text), anchor: None };
         }
     }

@@ -86,7 +86,8 @@ fn read_page(found: &Found, site: &Arc<Site>) -> anyhow::Result<(Page, Vec<(Stri
             includes: &includes,
             charset: None,
         };
-        let (outline, front_matter) = formats::read(format, bytes, &origin)?;
+        let (mut outline, front_matter) = formats::read(format, bytes, &origin)?;
+        outline.title = outline.title.or_else(|| site.title(&file));
         let is_draft = front_matter.get("draft").is_some_and(|draft| draft == "true");
         ensure!(!is_draft, "its front matter marks it as a draft");
         let mut page = outline.into_page(&path)?;

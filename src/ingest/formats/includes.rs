@@ -56,27 +56,41 @@ impl<'a> Includes<'a> {
         }
     }
 
+    /// The first lines of another page, or nothing.
+    pub(super) fn opening_of(&self, target: &str, from: &Path) -> String {
+        const OPENING_BYTES: usize = 2047;
+        let opening = self.locate(target, from).and_then(|file| text_of(&file, OPENING_BYTES));
+        opening.unwrap_or_default()
+    }
+
     fn find(&self, target: &str, from: &Path, depth: usize) -> anyhow::Result<Included> {
-        let (boundary, content) = self.folders.context("it is not at hand")?;
         ensure!(
             depth < limits::INCLUDE_DEPTH,
             "includes are nested more than {} deep",
             limits::INCLUDE_DEPTH
         );
-        let folders = [from.parent(), Some(content), content.parent(), Some(boundary)];
+        let file = self.locate(target, from)?;
+        ensure!(file != from, "it is the page itself");
+        Ok(Included { text: text_of(&file, limits::TEXT_BYTES)?, file })
+    }
+
+    fn locate(&self, target: &str, from: &Path) -> anyhow::Result<PathBuf> {
+        let (boundary, content) = self.folders.context("it is not at hand")?;
+        let beside = from.parent().filter(|_| !target.starts_with('/'));
+        let folders = [beside, Some(content), content.parent(), Some(boundary)];
         let mut places =
             folders.into_iter().flatten().map(|folder| folder.join(target.trim_start_matches('/')));
-        let file =
-            resolve_inside(&places.find(|file| file.is_file()).context("it does not exist")?, boundary)?;
-        ensure!(file != from, "it is the page itself");
-        let text = encoding::decode(&limits::read_up_to(std::fs::File::open(&file)?, limits::TEXT_BYTES)?)?;
-        Ok(Included { file, text })
+        resolve_inside(&places.find(|file| file.is_file()).context("it does not exist")?, boundary)
     }
 
     /// Each include that was left out, with the reason.
     pub(crate) fn into_failures(self) -> Vec<(String, String)> {
         self.failures.into_inner()
     }
+}
+
+fn text_of(file: &Path, limit: usize) -> anyhow::Result<String> {
+    encoding::decode(&limits::read_up_to(std::fs::File::open(file)?, limit)?)
 }
 
 /// The real place of `file`, if that is inside `boundary` and is no hidden file such as `.env`.

@@ -92,6 +92,10 @@ impl Site {
         self.project.as_ref().filter(|_| !is_shown_as_file).map_or(Slugs::GitHub, |project| project.slugs)
     }
 
+    pub(super) fn title(&self, file: &Path) -> Option<String> {
+        self.project.as_ref()?.titles.get(file).cloned()
+    }
+
     pub(super) fn version(&self, file: &Path) -> Option<String> {
         let docusaurus = self.project.as_ref()?.docusaurus.as_ref()?;
         docusaurus.version.clone().filter(|_| file.starts_with(self.content()))

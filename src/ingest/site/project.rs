@@ -1,6 +1,6 @@
 //! Finds the generator's config file, and reads from it what bears on links.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
@@ -30,6 +30,8 @@ pub(super) struct Project {
     pub directory_urls: bool,
     /// For mdBook, which publishes nothing else: the files that SUMMARY.md lists.
     pub chapters: Option<HashSet<PathBuf>>,
+    /// For MkDocs, whose pages often have no title of their own: what `nav` calls each file.
+    pub titles: HashMap<PathBuf, String>,
     pub docusaurus: Option<Docusaurus>,
 }
 
@@ -95,6 +97,7 @@ impl Project {
             },
             directory_urls: generator == Generator::MkDocs,
             chapters: None,
+            titles: HashMap::new(),
             docusaurus: (generator == Generator::Docusaurus).then(Docusaurus::default),
         }
     }
@@ -130,6 +133,10 @@ impl Project {
                         .captures(config)
                         .map(|found| folder(&found[1])),
                 );
+                let entries = regex!(r#"(?m)^\s*- ["']?(.+?)["']?: +["']?([^"'\n]+\.md)["']?\s*$"#)
+                    .captures_iter(config);
+                project.titles =
+                    entries.map(|entry| (project.content.join(&entry[2]), entry[1].to_owned())).collect();
                 project.url = text("site_url", "").parse().ok();
                 project.directory_urls =
                     !["false", "no", "off"].contains(&text("use_directory_urls", "").to_lowercase().as_str());

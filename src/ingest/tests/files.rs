@@ -126,3 +126,16 @@ fn a_laws_articles_become_sections_in_any_format() {
         "# Lov\n## § 3-5. Depositum #-3-5depositum\nSeks."
     );
 }
+
+#[test]
+fn a_laws_closing_provisions_stand_outside_its_last_title() {
+    for law in [
+        "# Ley\n\n## TÍTULO I. Uno\n\n#### Artículo 1.\n\nA.\n\n#### Artículo 2.\n\nB.\n\n#### Disposición final primera.\n\nC.",
+        "# Ley\n\nTÍTULO I. Uno\n\nArtículo 1.\n\nA.\n\nArtículo 2.\n\nB.\n\nDisposición final primera.\n\nC.",
+    ] {
+        let harvest = Folder::with(&[("a.md", law)]).read();
+        let trails: Vec<_> =
+            harvest.pages[0].sections.iter().map(|section| section.trail.join(" > ")).collect();
+        assert_eq!(trails[1..], ["TÍTULO I. Uno > Artículo 2.", "Disposición final primera."]);
+    }
+}

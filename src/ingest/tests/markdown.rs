@@ -19,6 +19,31 @@ fn markup_never_reaches_the_text() {
 }
 
 #[test]
+fn an_authors_slips_leave_no_markup() {
+    let page = "# T\n\n##\u{a0}Set\u{a0}up\n\n ** Size **  \nSee [it](my page.md), [a ([b](b.md))](#a) or [![c](c.png)](c.md) --- not `[d](e f.md)` or 2 ** 3 ** 4.";
+    let expected = "# T\n## Set up #set-up\nSize\nSee it, a (b) or — not `[d](e f.md)` or 2 ** 3 ** 4.";
+    assert_eq!(read_file("a.md", page), expected);
+}
+
+#[test]
+fn an_anchor_component_names_the_heading_below_it() {
+    let page = "# T\n\n<ManualAnchor id=\"user-fields\" />\n###### Fields\n\nText.";
+    assert_eq!(read_file("a.mdx", page), "# T\n## Fields #user-fields\nText.");
+}
+
+#[test]
+fn a_page_with_no_title_takes_that_of_the_mkdocs_nav() {
+    let config = "nav:\n  - Guide:\n      - 'Web Sockets': \"ws.md\"\n      - Other: own.md\n";
+    let harvest =
+        Folder::with(&[("mkdocs.yml", config), ("docs/ws.md", "Text."), ("docs/own.md", "# Own\nText.")])
+            .read();
+    assert_eq!(
+        ["docs/ws.md", "docs/own.md"].map(|path| harvest.page(path).title.as_str()),
+        ["Web Sockets", "Own"]
+    );
+}
+
+#[test]
 fn a_rule_at_the_top_is_not_front_matter() {
     assert_eq!(
         read_file("a.md", "---\nFirst things first.\n\n---\nThen more."),

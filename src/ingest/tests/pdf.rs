@@ -75,6 +75,21 @@ fn a_paper_is_read_page_by_page_without_its_running_lines() {
 }
 
 #[test]
+fn authors_and_table_headers_are_no_headings_and_a_sentence_outlasts_its_page() {
+    let pages = [
+        lines("R", 20, 700, &["On Widgets"])
+            + &lines("R", 12, 670, &["A. Writer"])
+            + &lines("B", 10, 640, &["Abstract"])
+            + &lines("R", 10, 610, &["Widgets are small and are", "made in the north of cold"]),
+        lines("R", 10, 700, &["Norway. They last."])
+            + "BT /B 10 Tf 72 650 Td [(Widget name) -5000 (Size)] TJ ET",
+    ];
+    let expected = "# On Widgets\n## #page=1\nA. Writer\n## Abstract #page=1\nWidgets are small and are made in the north of cold Norway.\n\
+        ## Abstract #page=2\nThey last.\n\nWidget name Size";
+    assert_eq!(read_file("a.pdf", saved(document(&pages))), expected);
+}
+
+#[test]
 fn a_scan_is_skipped_unless_it_has_been_through_ocr() {
     assert_refused("scan.pdf", saved(document(&["/I Do".into()])), "OCR");
     let recognised = format!("/I Do 3 Tr {}", lines("R", 10, 700, &["Found by OCR."]));

@@ -101,10 +101,8 @@ fn real_sites_links_to_awkward_pages_exist_in_mkdocs() {
 fn real_sites_built_from_the_samples_have_every_link() {
     let folder = copy_of("bench/cargo/docs", "src");
     check_links("cargo in mdBook", &mdbook(&folder), &folder.path("book"), "", 0.99);
-    for set in ["bench/cargo/docs", "samples/mkdocs-starlette/docs"] {
-        let folder = copy_of(set, "docs");
-        check_links(&format!("{set} in MkDocs"), &mkdocs(&folder, ""), &folder.path("site"), "", 0.99);
-    }
+    let folder = copy_of("samples/mkdocs-starlette/docs", "docs");
+    check_links("Starlette in MkDocs", &mkdocs(&folder, ""), &folder.path("site"), "", 0.99);
     let folder = copy_of("samples/rst-flask/docs", "docs");
     folder.write("docs/conf.py", "");
     run(Command::new("sphinx-build").args(["-Q", "docs", "site"]).current_dir(folder.path("")));

@@ -83,3 +83,12 @@ fn includes_are_read() {
         Folder::with(&[("a.rst", page), ("part.inc", "Shared **words**."), ("code.py", "one\ntwo\n")]).read();
     assert_eq!(shown(harvest.page("a.rst")), "# a\nShared words.\n```python\ntwo\n```");
 }
+
+#[test]
+fn a_bare_reference_shows_its_targets_title() {
+    let page = "See :doc:`/appfactories`, :ref:`opts`, :ref:`far-away` and `a-b`_.\n\n.. _opts:\n\nThe ``run`` options\n-------------------\n\nText.";
+    let harvest =
+        Folder::with(&[("use/a.rst", page), ("appfactories.rst", ".. _x:\n\nFactories\n=========\n\nText.")])
+            .read();
+    assert!(shown(harvest.page("use/a.rst")).contains("See Factories, The `run` options, far away and a-b."));
+}

@@ -22,7 +22,7 @@ pub(super) fn is_used_in(text: &str) -> bool {
 pub(super) fn strip(text: &str) -> String {
     let closed =
         regex!(r"</([A-Z][\w.]*)\s*>").captures_iter(text).map(|found| found.extract::<1>().1[0]).collect();
-    let mut stripper = Stripper { stripped: String::new(), closed };
+    let mut stripper = Stripper { stripped: String::new(), closed, anchor: None };
     let (mut fences, mut at) = (Fences::default(), 0);
     while at < text.len() {
         let rest = &text[at..];
@@ -60,6 +60,8 @@ fn statement_length(text: &str) -> usize {
 struct Stripper<'a> {
     stripped: String,
     closed: HashSet<&'a str>,
+    /// The id of an anchor component on the line before.
+    anchor: Option<String>,
 }
 
 impl Stripper<'_> {
@@ -67,6 +69,10 @@ impl Stripper<'_> {
     fn prose(&mut self, text: &str, line: &str) -> usize {
         let margin = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         let code = inline::code_ranges(line);
+        let anchor = self
+            .anchor
+            .take()
+            .filter(|_| line.starts_with('#') && !line.contains("{#") && !line.contains("{/*"));
         let mut at = 0;
         while let Some(found) = line.get(at..).and_then(|rest| rest.find(['<', '{', '\\'])) {
             let start = at + found;
@@ -90,6 +96,10 @@ impl Stripper<'_> {
             at = start + taken.unwrap_or(literal);
         }
         self.stripped.push_str(line.get(at..).unwrap_or_default());
+        if let Some(id) = anchor {
+            self.stripped.truncate(self.stripped.trim_end().len());
+            self.stripped.extend([" {#", &id, "}\n"]);
+        }
         at.max(line.len())
     }
 
@@ -115,6 +125,11 @@ impl Stripper<'_> {
         // `Vec<T>` is a mistake in MDX, but it is text in the `.md` files beside it.
         if !(name.is_empty() || tag.ends_with("/>") || self.closed.contains(name)) {
             return None;
+        }
+        // Sites that give small headings no id of their own put one on the line above.
+        if name.ends_with("Anchor") && opens_line && ends_line {
+            self.anchor =
+                attribute(tag, &["id"]).filter(|id| regex!(r"^[\w.:-]+$").is_match(id)).map(str::to_owned);
         }
         let label = attribute(tag, &["title", "label", "header", "summary", "name", "path", "body", "query"]);
         let label = label.or(attribute(tag, &["value"]).filter(|_| name.starts_with("Tab")));

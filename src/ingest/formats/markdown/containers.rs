@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::fences::{Fences, fence_of};
+use super::slips;
 use crate::config::Generator;
 use crate::document::inline;
 use crate::ingest::formats::{capitalised, dedent, escape, indent_of};
@@ -59,7 +60,7 @@ impl Flattener {
                 } else {
                     line.into()
                 };
-                self.flat.extend([&without_attributes(&line), "\n"]);
+                self.flat.extend([&slips::mend(&without_attributes(&line)), "\n"]);
                 // Asked to, Python-Markdown reads Markdown inside HTML, as CommonMark does after an empty line.
                 if start.starts_with('<') && regex!(r#"^<\w+ [^>]*\bmarkdown\b[^>]*>$"#).is_match(start) {
                     self.flat.push('\n');
@@ -142,20 +143,14 @@ fn without_attributes(line: &str) -> Cow<'_, str> {
     if !has_icon && (!line.contains('{') || line.starts_with('#')) {
         return line.into();
     }
-    let code = inline::code_ranges(line);
     let markup = regex!(
         r#"(^\s*|[)\]:*`])\{:? *(?:[.#][A-Za-z]|[a-z-]+=)[^{}]*\}|\{: [^{}]*\}|:(?:material|fontawesome|octicons|simple)-([a-z0-9-]+):(?:\{[^{}]*\})?"#
     );
-    markup.replace_all(line, |found: &regex::Captures| {
-        let last = found.get_match().end() - 1;
-        let in_code =
-            code.get(code.partition_point(|span| span.end <= last)).is_some_and(|span| span.contains(&last));
-        match found.get(2).map(|icon| icon.as_str()) {
-            _ if in_code => found[0].to_owned(),
-            // In a table, these two are the answer.
-            Some(icon) if icon.starts_with("check") => "✓".to_owned(),
-            Some("close" | "x-16" | "x-24") => "✗".to_owned(),
-            _ => found.get(1).map_or("", |before| before.as_str()).to_owned(),
-        }
-    })
+    let shown = |found: &regex::Captures| match found.get(2).map(|icon| icon.as_str()) {
+        // In a table, these two are the answer.
+        Some(icon) if icon.starts_with("check") => "✓".to_owned(),
+        Some("close" | "x-16" | "x-24") => "✗".to_owned(),
+        _ => found.get(1).map_or("", |before| before.as_str()).to_owned(),
+    };
+    slips::replace_in_prose(line, markup, shown).into()
 }

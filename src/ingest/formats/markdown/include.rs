@@ -6,6 +6,7 @@ use std::path::Path;
 use regex::{Captures, Regex};
 
 use super::fences::Fences;
+use super::slips::is_within;
 use super::split_front_matter;
 use crate::config::Generator;
 use crate::document::inline;
@@ -80,7 +81,7 @@ impl Expander<'_> {
         let link = regex!(r"(\\)?\{\{\s*#(include|rustdoc_include|playground|title)\s+([^}\s]+)[^}]*\}\}");
         let expanded = link.replace_all(line, |found: &Captures| match &found[2] {
             _ if found.get(1).is_some() => found[0][1..].to_owned(),
-            _ if shown.iter().any(|span| span.contains(&found.get_match().start())) => found[0].to_owned(),
+            _ if is_within(&shown, found.get_match().start()) => found[0].to_owned(),
             "title" => String::new(),
             kind => match self.part_of(&found[3], true) {
                 Ok(code) if kind == "playground" => format!("```rust\n{code}\n```"),

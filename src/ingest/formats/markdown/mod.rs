@@ -5,6 +5,7 @@ mod containers;
 mod fences;
 mod include;
 mod render;
+mod slips;
 mod tags;
 
 use pulldown_cmark::{Event, Parser, Tag};

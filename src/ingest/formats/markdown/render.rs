@@ -127,7 +127,7 @@ impl Renderer<'_> {
             Event::Start(tag) => self.start(tag, range),
             Event::End(_) => self.html.push_str(self.closers.pop().unwrap_or_default()),
             Event::Text(text) | Event::InlineMath(text) | Event::DisplayMath(text) => {
-                self.html.push_str(&escape(text))
+                self.html.push_str(&escape(&text.replace(" --- ", " — ")))
             }
             Event::Code(code) => self.html.push_str(&format!("<code>{}</code>", escape(code))),
             Event::Html(html) | Event::InlineHtml(html) => self.html.push_str(&self.raw.inline(html)),

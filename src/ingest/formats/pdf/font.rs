@@ -32,9 +32,10 @@ impl<'a> Font<'a> {
             .first()
             .and_then(|first| document.dereference(first).ok()?.1.as_dict().ok());
         let scale = array(font, b"FontMatrix").first().and_then(number).unwrap_or(0.001);
-        let is_fixed =
-            regex!(r"(?i)mono(?:[^t]|$)|courier|consol|menlo|typewriter|cmtt|cmsltt|sftt|txtt|nimbusmon")
-                .is_match(&name);
+        let is_fixed = regex!(
+            r"(?i)mono(?:[^t]|$)|courier|consol|menlo|typewriter|cm(?:i|sl)?tt|sf(?:tt|it|st)|txtt|nimbusmon"
+        )
+        .is_match(&name);
 
         let mut widths = HashMap::new();
         let first = get(font, b"FirstChar").and_then(number).unwrap_or(0.0) as u16;

@@ -14,6 +14,7 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
     let mut outline = Outline::default();
     // The body paragraph that the last page or column ended in the middle of.
     let mut unfinished: Option<usize> = None;
+    let mut was_cut_off = false;
     for (number, lines) in (1..).zip(&pages).filter(|(_, lines)| !lines.is_empty()) {
         outline.parts.push(Part::Anchor(format!("page={number}")));
         let largest = lines.iter().map(|line| line.size).fold(0.0, f32::max);
@@ -31,6 +32,11 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
                 outline.title = Some(words);
             } else if let Some(level) = style.heading_level(group, &words) {
                 unfinished = None;
+                if number == 1
+                    && ["abstract", "resumen", "sammendrag"].contains(&words.to_lowercase().as_str())
+                {
+                    demote_headings(&mut outline.parts);
+                }
                 outline.parts.push(Part::Heading { level, text: words, anchor: None });
             } else if first.is_fixed && !style.is_fixed {
                 outline.parts.push(Part::Block(code(group)));
@@ -39,7 +45,7 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
                 if is_body
                     && let Some(Part::Block(Block::Paragraph(open))) =
                         unfinished.take().map(|at| &mut outline.parts[at])
-                    && words.starts_with(char::is_lowercase)
+                    && (was_cut_off || words.starts_with(char::is_lowercase))
                 {
                     // Only the rest of the sentence moves, so that what follows is cited on its own page.
                     let end =
@@ -50,6 +56,8 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
                 if !words.is_empty() {
                     if is_body && !words.ends_with(['.', '!', '?', ':']) {
                         unfinished = Some(outline.parts.len());
+                        was_cut_off = is_cut_off(group)
+                            && lines.last().is_some_and(|last| last.y == group[group.len() - 1].y);
                     }
                     outline.parts.push(Part::Block(text::item(&words).unwrap_or(Block::Paragraph(words))));
                 }
@@ -57,6 +65,20 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
         }
     }
     outline
+}
+
+/// Above a paper's abstract, large type names its authors.
+fn demote_headings(parts: &mut [Part]) {
+    for part in parts {
+        if let Part::Heading { text, .. } = part {
+            *part = Part::Block(Block::Paragraph(std::mem::take(text)));
+        }
+    }
+}
+
+/// Whether a paragraph's last line is as long as its others, as when a page ends in the middle of it.
+fn is_cut_off(group: &[Line]) -> bool {
+    matches!(group, [.., before, last] if (last.right - before.right).abs() < 0.5 * last.size && last.text.ends_with(char::is_lowercase))
 }
 
 /// Page numbers, and the headers and footers that pages have in common.
@@ -155,7 +177,11 @@ impl Style {
         let (first, is_short) = (&group[0], group.len() <= 2 && words.chars().count() <= 120);
         let is_marked = first.size > 1.12 * self.size
             || (first.is_bold && !self.is_bold && first.size > 0.85 * self.size);
-        if !is_short || !is_marked || words.chars().filter(|c| c.is_alphabetic()).count() < 2 {
+        if !is_short
+            || !is_marked
+            || (first.has_columns && first.size <= 1.12 * self.size)
+            || words.chars().filter(|c| c.is_alphabetic()).count() < 2
+        {
             return None;
         }
         if let Some(level) = laws::heading_level(words) {

@@ -15,6 +15,8 @@ pub(super) struct Line {
     pub size: f32,
     pub is_bold: bool,
     pub is_fixed: bool,
+    /// Whether it has gaps as wide as those of a table's row.
+    pub has_columns: bool,
 }
 
 pub(super) fn of(mut glyphs: Vec<Glyph>) -> Vec<Line> {
@@ -73,6 +75,8 @@ fn line(glyphs: &[Glyph]) -> Option<Line> {
         size,
         is_bold: is_bold && !is_fixed,
         is_fixed,
+        // The gap after a heading's number doesn't count.
+        has_columns: glyphs.windows(2).skip(8).any(|pair| pair[1].x - pair[0].x - pair[0].width > 2.0 * size),
     })
 }
 

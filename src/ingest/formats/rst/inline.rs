@@ -24,6 +24,9 @@ const PROSE_ROLES: &[&str] = &[
     "title",
 ];
 
+const LONGEST_NAME_BYTES: usize = 80;
+
+/// `substitutions` also has the titles of what `:doc:` and `:ref:` point to, under keys such as `doc:setup`.
 pub(super) fn to_html(text: &str, substitutions: &HashMap<String, String>) -> String {
     let markup = regex!(
         r"(?xs)
@@ -41,10 +44,9 @@ pub(super) fn to_html(text: &str, substitutions: &HashMap<String, String>) -> St
     for found in markup.captures_iter(text) {
         let whole = found.get_match();
         html.push_str(&escape(&text[from..whole.start()]));
-        let word = text[..whole.start()]
-            .rsplit(char::is_whitespace)
-            .next()
-            .filter(|_| found.name("reference").is_some());
+        let before =
+            &text[text.floor_char_boundary(whole.start().saturating_sub(LONGEST_NAME_BYTES))..whole.start()];
+        let word = found.name("reference").and_then(|_| before.rsplit(char::is_whitespace).next());
         // `__init__` is no reference.
         let is_name = word.is_some_and(|word| word.trim_start_matches('(').starts_with('_'));
         html.push_str(&if is_name {
@@ -60,7 +62,9 @@ pub(super) fn to_html(text: &str, substitutions: &HashMap<String, String>) -> St
 fn element(found: &Captures, substitutions: &HashMap<String, String>) -> String {
     let group = |name| found.name(name).map(|group| group.as_str());
     if let Some(quoted) = group("quoted") {
-        role(group("role").or(group("link").map(|_| "ref")).unwrap_or("code"), quoted)
+        let name = group("role").or(group("link").map(|_| "title")).unwrap_or("code");
+        let title = substitutions.get(&format!("{name}:{quoted}"));
+        title.map_or_else(|| role(name, quoted), |title| to_html(title, &HashMap::new()))
     } else if let Some(literal) = group("literal") {
         format!("<code>{}</code>", escape(literal))
     } else if let Some(strong) = group("strong") {
@@ -89,8 +93,8 @@ fn role(name: &str, text: &str) -> String {
         Some(["", target]) => target.to_owned(),
         Some([title, _]) => title.to_owned(),
         None if name == "pep" || name == "rfc" => return format!("{} {}", name.to_uppercase(), escape(text)),
-        // The site shows the target's title, which its name is the nearest thing to.
-        None if name == "doc" => {
+        // The target's title is not at hand, and its name is the nearest thing.
+        None if name == "doc" || name == "ref" => {
             text.trim_end_matches("/index").rsplit('/').next().unwrap_or(text).replace(['-', '_'], " ")
         }
         None if text.starts_with('~') && !text.contains('/') => {

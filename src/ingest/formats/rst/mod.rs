@@ -64,10 +64,26 @@ impl Renderer<'_> {
             };
             self.substitutions.insert(found[1].to_owned(), replacement);
         }
+        self.note_titles(text);
         let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
         // Fields before anything else are the page's metadata.
         let metadata = lines.iter().take_while(|line| line.is_empty() || field(line).is_some()).count();
         self.blocks(&lines[metadata..])
+    }
+
+    /// A reference with no text of its own shows the title of its page or section.
+    fn note_titles(&mut self, text: &str) {
+        for found in
+            regex!(r"(?m)^\.\. _([\w.-]+):\n+(?:[=*#-]{3,}\n)?(.{1,200})\n[=*#~^-]{3,}").captures_iter(text)
+        {
+            self.substitutions.insert(format!("ref:{}", &found[1]), found[2].to_owned());
+        }
+        for found in regex!(r":doc:`([\w./-]+)`").captures_iter(text).take(limits::INCLUDES_PER_PAGE) {
+            let opening = self.origin.includes.opening_of(&format!("{}.rst", &found[1]), self.origin.file);
+            if let Some(title) = regex!(r"(?m)^ *([\w`].{0,200})\n[=*#~^-]{3,}").captures(&opening) {
+                self.substitutions.insert(format!("doc:{}", &found[1]), title[1].to_owned());
+            }
+        }
     }
 
     fn blocks(&mut self, mut lines: &[&str]) -> anyhow::Result<()> {

@@ -12,9 +12,9 @@ pub(super) fn read(lines: &[&str]) -> Option<(Vec<Row>, usize)> {
         let length = lines.iter().take_while(|line| line.starts_with(['+', '|'])).count();
         Some((grid(&lines[..length]), length))
     } else if is_border(lines[0]) {
-        let closes =
-            |at: &usize| is_border(lines[*at]) && lines.get(at + 1).is_none_or(|next| next.is_empty());
-        let length = (1..lines.len()).find(closes)? + 1;
+        // The next border closes the header or the table, and only the one after it can close the table.
+        let mut borders = (1..lines.len()).filter(|at| is_border(lines[*at])).take(2);
+        let length = borders.find(|at| lines.get(at + 1).is_none_or(|next| next.is_empty()))? + 1;
         Some((simple(&lines[..length]), length))
     } else {
         None
