@@ -3,6 +3,7 @@
 use anyhow::ensure;
 
 use super::laws;
+use crate::document::inline::without_backticks;
 use crate::document::{Block, Page, Section};
 
 #[derive(Debug, Default)]
@@ -69,7 +70,9 @@ impl Outline {
         }
         let stands_alone = levels.all(|(_, other, _)| other > level);
         let is_title = match &self.title {
-            Some(title) => title == text || (level == 1 && stands_alone),
+            Some(title) => {
+                without_backticks(title) == without_backticks(text) || (level == 1 && stands_alone)
+            }
             None => (level == 1 && (at == 0 || stands_alone)) || (at == 0 && stands_alone),
         };
         let title = is_title.then(|| text.clone())?;

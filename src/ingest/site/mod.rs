@@ -18,6 +18,8 @@ use crate::config::{Generator, Source};
 pub(super) use anchors::{Anchors, Slugs};
 use project::Project;
 
+pub(super) const GENERATED_COPY: &str = "it is an index or a copy of other pages";
+
 pub(super) struct Site {
     root: PathBuf,
     boundary: PathBuf,
@@ -103,6 +105,9 @@ impl Site {
 
     /// Why a file is no page of this site.
     pub(super) fn reason_to_leave_out(&self, file: &Path) -> Option<&'static str> {
+        if is_built_copy(file, &self.root) {
+            return Some(GENERATED_COPY);
+        }
         let project = self.project.as_ref()?;
         let holds = |folder: &Path| file.starts_with(folder) && !project.content.starts_with(folder);
         if project.not_content.iter().any(|folder| holds(folder) && !self.root.starts_with(folder)) {
@@ -164,6 +169,14 @@ impl Site {
             (false, false) => format!("{stem}.html"),
         }
     }
+}
+
+/// What mdBook and Sphinx put beside the pages of a site that they have built.
+fn is_built_copy(file: &Path, root: &Path) -> bool {
+    let path = slashed(file.strip_prefix(root).unwrap_or(file));
+    let of_sphinx = regex!(r"(?:^|/)(?:_sources/.*\.txt|(?:_modules/.*|genindex|py-modindex)\.html)$");
+    let is_in_book = || [".nojekyll", "toc.html"].iter().any(|sign| file.with_file_name(sign).exists());
+    of_sphinx.is_match(&path) || (file.ends_with("print.html") && is_in_book())
 }
 
 /// Whether `base` shows the files as they are, as GitHub does, and if so which folder it stands for.

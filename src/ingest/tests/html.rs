@@ -44,3 +44,26 @@ fn merged_cells_stay_under_their_own_columns() {
 fn the_declared_encoding_is_used() {
     assert_eq!(read_file("a.html", b"<meta charset=windows-1251><p>\xe4\xe0"), "# a\nда");
 }
+
+#[test]
+fn a_heading_that_folds_its_section_is_still_a_heading() {
+    let page = r##"<title>The get call - Site</title><h2>The <code>get</code> call</h2>
+        <details><summary><section id="method.get"><a class="rightside" href="src">Source</a><h4>fn get()</h4></section></summary>
+        <div id="r-get"><a href="#r-get">[rule.get]</a></div><p>Gets it.</details>"##;
+    assert_eq!(read_file("a.html", page), "# The `get` call\n## fn get() #method.get\nGets it.");
+}
+
+#[test]
+fn a_built_sites_copies_of_its_pages_are_skipped() {
+    let names = [
+        "book/a.html",
+        "book/print.html",
+        "book/.nojekyll",
+        "_sources/a.rst.txt",
+        "genindex.html",
+        "print.html",
+    ];
+    let harvest = Folder::with(&names.map(|name| (name, "Text."))).read();
+    assert_eq!(harvest.paths(), ["book/a.html", "print.html"]);
+    harvest.assert_skipped("book/print.html", "copy of other pages");
+}

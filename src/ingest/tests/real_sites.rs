@@ -1,6 +1,7 @@
 //! Citation links, checked against sites that the real generators built.
 
 use std::collections::HashSet;
+use std::convert::identity;
 
 use percent_encoding::percent_decode_str;
 use scraper::{Html, Selector};
@@ -99,11 +100,16 @@ fn real_sites_links_to_awkward_pages_exist_in_mkdocs() {
 #[test]
 #[ignore = "needs mdbook, mkdocs, sphinx-build and FOOTNOTE_SHARED"]
 fn real_sites_built_from_the_samples_have_every_link() {
-    let folder = copy_of("bench/cargo/docs", "src");
+    let folder = copy_of("bench/cargo/docs", "src", identity);
     check_links("cargo in mdBook", &mdbook(&folder), &folder.path("book"), "", 0.99);
-    let folder = copy_of("samples/mkdocs-starlette/docs", "docs");
+    // To MkDocs, ```rust,ignore opens no fence, and it would set the headings after it as code.
+    let folder = copy_of("bench/cargo/docs", "docs", |text| {
+        regex!(r"(```\w+)[, ].*").replace_all(&text, "$1").into_owned()
+    });
+    check_links("cargo in MkDocs", &mkdocs(&folder, ""), &folder.path("site"), "", 0.99);
+    let folder = copy_of("samples/mkdocs-starlette/docs", "docs", identity);
     check_links("Starlette in MkDocs", &mkdocs(&folder, ""), &folder.path("site"), "", 0.99);
-    let folder = copy_of("samples/rst-flask/docs", "docs");
+    let folder = copy_of("samples/rst-flask/docs", "docs", identity);
     folder.write("docs/conf.py", "");
     run(Command::new("sphinx-build").args(["-Q", "docs", "site"]).current_dir(folder.path("")));
     check_links("Flask in Sphinx", &folder.read_at("docs", "").unwrap(), &folder.path("site"), "", 0.99);
@@ -169,13 +175,13 @@ fn mkdocs(folder: &Folder, setting: &str) -> Harvest {
     folder.read()
 }
 
-fn copy_of(set: &str, root: &str) -> Folder {
+fn copy_of(set: &str, root: &str, adapt: fn(String) -> String) -> Folder {
     let (folder, from) = (Folder::with(&[]), shared(set));
     for file in ignore::Walk::new(&from).map(|entry| entry.unwrap().into_path()).filter(|file| file.is_file())
     {
         folder.write(
             &format!("{root}/{}", file.strip_prefix(&from).unwrap().display()),
-            std::fs::read(&file).unwrap(),
+            adapt(std::fs::read_to_string(&file).unwrap()),
         );
     }
     folder

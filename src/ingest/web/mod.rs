@@ -12,6 +12,7 @@ use anyhow::{Context as _, bail, ensure};
 use url::Url;
 
 use super::formats::{self, Format};
+use super::site::GENERATED_COPY;
 use super::{Context, Harvest, limits};
 use crate::config::Source;
 use crate::document::Page;
@@ -162,7 +163,7 @@ impl<'a> Crawl<'a> {
         if scope::is_asset(&url) {
             self.harvest.skip(&path, formats::UNKNOWN);
         } else if scope::is_generated_copy(&url) {
-            self.harvest.skip(&path, "it is an index or a copy of other pages");
+            self.harvest.skip(&path, GENERATED_COPY);
         } else {
             self.queue.push_back(self.scope.with_our_scheme(url));
         }

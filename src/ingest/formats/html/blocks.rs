@@ -135,7 +135,7 @@ impl Reader {
 
     fn block(&mut self, name: &str, element: ElementRef) {
         match name {
-            "h1" | "h2" | "h3" | "h4" | "h5" | "h6" => {
+            _ if is_heading(element) => {
                 let text = line_of(element).trim_end_matches(['¶', ' ']).to_owned();
                 if !text.is_empty() {
                     self.parts.push(Part::Heading {
@@ -145,6 +145,7 @@ impl Reader {
                     });
                 }
             }
+            "summary" if element.descendent_elements().any(is_heading) => self.children(element),
             "dt" | "summary" | "caption" => self.term(element),
             "p" | "div" if element.value().classes().any(is_label_class) => self.term(element),
             "div"
@@ -261,9 +262,16 @@ impl Reader {
     }
 }
 
+fn is_heading(element: ElementRef) -> bool {
+    matches!(element.value().name(), "h1" | "h2" | "h3" | "h4" | "h5" | "h6")
+}
+
+/// A mark to copy an address from: a sign, or a tag that links to the `div` around it.
 fn is_permalink(link: ElementRef) -> bool {
-    link.attr("href").is_some_and(|href| href.starts_with('#'))
-        && link.text().all(|text| text.chars().all(|c| "#¶§🔗↩ \u{fe0e}".contains(c)))
+    let Some(target) = link.attr("href").and_then(|href| href.strip_prefix('#')) else { return false };
+    let around = link.parent().and_then(ElementRef::wrap).filter(|parent| parent.value().name() == "div");
+    around.is_some_and(|around| around.attr("id") == Some(target))
+        || link.text().all(|text| text.chars().all(|c| "#¶§🔗↩ \u{fe0e}".contains(c)))
 }
 
 fn is_label_class(class: &str) -> bool {
@@ -323,9 +331,9 @@ fn anchor_of(heading: ElementRef) -> Option<String> {
     let named = heading.child_elements().filter(|inner| inner.attr("name").is_some()).find_map(id);
     let mut before = heading.prev_siblings().filter_map(ElementRef::wrap).take(10);
     let is_empty = |element: &ElementRef| element.text().all(|text| text.trim().is_empty());
+    let is_unread = |element: ElementRef| is_empty(&element) || is_noise(element) || is_permalink(element);
     let marker = before.clone().next().filter(is_empty);
-    let mut section =
-        || heading.parent().and_then(ElementRef::wrap).filter(|_| before.all(|earlier| is_empty(&earlier)));
+    let mut section = || heading.parent().and_then(ElementRef::wrap).filter(|_| before.all(is_unread));
     named
         .or_else(|| heading.descendent_elements().find_map(id))
         .or_else(|| section().and_then(id))
