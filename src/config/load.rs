@@ -71,7 +71,6 @@ fn read(file: &Path) -> anyhow::Result<Settings> {
     let bytes = std::fs::read(file)
         .with_context(|| format!("the config file {name} can't be read; check the path given to --config"))?;
     encoding::decode(&bytes)
-        .map_err(anyhow::Error::from)
         .and_then(|text| parse(&text, file.parent().unwrap_or(Path::new(""))))
         .with_context(|| format!("the config file {name} needs mending"))
 }
@@ -115,6 +114,12 @@ fn explain(error: &toml::de::Error, text: &str) -> anyhow::Error {
         return anyhow!(
             "{place}: {value} has a decimal comma; write a decimal point, and no separator for thousands"
         );
+    }
+    let unquoted = format!("{key}{}", value.split(['"', '\'']).next().unwrap_or(value));
+    if text.lines().nth(number).is_some_and(|line| line.contains("=\u{a0}"))
+        || unquoted.contains(['\u{a0}', '“', '‘'])
+    {
+        return anyhow!("{place}: it has a no-break space or a curly quote; type a plain one instead");
     }
     anyhow!("{place}: {}", error.message())
 }
@@ -211,6 +216,9 @@ mod tests {
             ("threshold = 70", "from 0 to 1"),
             ("threshold = nan", "from 0 to 1"),
             ("threshold = 0,7", "decimal comma"),
+            ("language\u{a0}= 'es'", "no-break space"),
+            ("language =\u{a0}'es'", "no-break space"),
+            ("language = “es”", "curly quote"),
             ("docs_url = 'example.org'", "starts with https://"),
             ("[llm]\nurl = 'http://127.0.0.1/v1'", "FOOTNOTE_LLM_MODEL"),
             ("[models]\nreranker = 'a/../b'", "owner/name"),
