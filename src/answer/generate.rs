@@ -1,46 +1,49 @@
 //! Drafts by having the LLM write from numbered passages.
 
-use std::time::Instant;
+use std::sync::LazyLock;
 
+use regex::Regex;
+
+use super::injection::without_orders;
 use super::{Draft, Evidence, Excerpt, Statement, read_statements};
-use crate::config;
 use crate::document::inline::{self, Span};
 use crate::index::fold;
 use crate::locale::Language;
-use crate::models::{Completion, Llm, Prompts, Task};
+use crate::models::{Completion, Conversation, Room, Task};
 
 const REFUSAL_WORD: &str = "NO_ANSWER";
-const MOST_PASSAGES: usize = 8;
-/// Low for prose, since code and Norwegian take more tokens, and Ollama cuts an overlong prompt silently.
-const BYTES_PER_TOKEN: usize = 3;
-/// For the tags and number around each passage.
-const PASSAGE_OVERHEAD_BYTES: usize = 50;
+const HEADINGS_SHOWN: usize = 12;
+const LONGEST_REWRITE_CHARS: usize = 300;
+/// The best hits come with the rest of their section, as a miss is often one passage away.
+const WIDENED: usize = 3;
+const LONGEST_SECTION_BYTES: usize = 2000;
+
+static RATING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:(?im:^[*_ ]*(?:confidence|confianza|sikkerhet))|CONFIDENCE)[*_]*:[*_ ]*([0-9]+(?:\.[0-9]+)?) ?(?:%|/ ?100)?[*_.]*").expect("a valid pattern")
+});
 
 pub(crate) enum Generated {
-    /// Its sources are all the passages that the LLM was given.
-    Answer(Draft),
+    Answer {
+        /// Its sources are all the passages that the LLM was given.
+        draft: Draft,
+        /// From 0 to 1: how likely the LLM says that it is right.
+        rating: Option<f64>,
+    },
     Refusal,
 }
 
 pub(crate) fn generate(
-    llm: &dyn Llm,
-    prompts: &Prompts,
-    settings: &config::Llm,
+    llm: &Conversation,
     evidence: &Evidence,
     language: Language,
-    deadline: Instant,
 ) -> anyhow::Result<Generated> {
-    let render = |passages: &[Excerpt]| {
-        let passages = passages.iter().map(|excerpt| (excerpt.hit.heading(), excerpt.text()));
-        prompts.render(Task::Answer, &evidence.question, language.english_name(), passages)
-    };
-    let frame = render(&[])?;
-    let budget = ((settings.context_tokens - settings.max_tokens).saturating_mul(BYTES_PER_TOKEN))
-        .saturating_sub(frame.system.len() + frame.user.len());
-    let sources = passages_within(evidence, budget);
+    let question = &evidence.question.asked;
+    let sources = sections_within(evidence, llm.room(Task::Answer, question)?);
     anyhow::ensure!(!sources.is_empty(), "no passage fits its context; raise `llm.context_tokens`");
-    let Completion { text, cut_off } = llm.complete(&render(&sources)?, deadline)?;
+    let passages = sources.iter().map(|excerpt| (excerpt.hit.heading(), excerpt.text()));
+    let Completion { text, cut_off } = llm.ask(Task::Answer, question, language, passages)?;
 
+    let (text, rating) = take_rating(&text);
     let mut statements = read_statements(&text, &sources.iter().map(Excerpt::text).collect::<Vec<_>>());
     if is_refusal(&statements) {
         return Ok(Generated::Refusal);
@@ -50,22 +53,66 @@ pub(crate) fn generate(
         statements.pop();
     }
     anyhow::ensure!(!statements.is_empty(), "its reply holds no whole statement");
-    Ok(Generated::Answer(Draft { statements, sources }))
+    Ok(Generated::Answer { draft: Draft { statements, sources }, rating })
 }
 
-fn passages_within(evidence: &Evidence, mut budget: usize) -> Vec<Excerpt> {
-    let fits = |excerpt: &&Excerpt| {
-        let bytes = excerpt.hit.heading().len() + excerpt.text().len() + PASSAGE_OVERHEAD_BYTES;
-        budget.checked_sub(bytes).map(|left| budget = left).is_some()
+/// The question in the documents' vocabulary, for a second search. Nobody is shown it.
+pub(crate) fn rewrite(
+    llm: &Conversation,
+    evidence: &Evidence,
+    documents: Language,
+) -> anyhow::Result<String> {
+    let mut headings: Vec<String> = Vec::new();
+    for heading in evidence.candidates.iter().map(|candidate| candidate.excerpt.hit.heading()) {
+        if headings.len() < HEADINGS_SHOWN && !headings.contains(&heading) {
+            headings.push(heading);
+        }
+    }
+    let passages = headings.into_iter().map(|heading| (heading, String::new()));
+    let written = llm.ask(Task::Rewrite, &evidence.question.asked, documents, passages)?.text;
+    let line = written.lines().rfind(|line| line.contains(char::is_alphanumeric));
+    Ok(line.unwrap_or(&evidence.question.text).chars().take(LONGEST_REWRITE_CHARS).collect())
+}
+
+/// What an LLM gets to read: one excerpt for each section that was hit, best first.
+pub(crate) fn sections_within(evidence: &Evidence, mut room: Room) -> Vec<Excerpt> {
+    let mut sections: Vec<(&Excerpt, Vec<usize>)> = Vec::new();
+    for excerpt in evidence.candidates.iter().map(|candidate| &candidate.excerpt) {
+        let hit = &excerpt.hit;
+        let bytes_at = |position: usize| hit.page.passages[position].text().len();
+        if let Some((_, positions)) =
+            sections.iter_mut().find(|(first, _)| first.hit.shares_section_with(hit))
+        {
+            if !positions.contains(&hit.position) && room.take(bytes_at(hit.position)) {
+                positions.push(hit.position);
+            }
+        } else if room.take_passage(&hit.heading(), &excerpt.text()) {
+            let (mut positions, mut bytes) = (vec![hit.position], bytes_at(hit.position));
+            for position in hit.rest_of_section().into_iter().filter(|_| sections.len() < WIDENED) {
+                bytes += bytes_at(position);
+                if bytes > LONGEST_SECTION_BYTES || !room.take(bytes_at(position)) {
+                    break;
+                }
+                positions.push(position);
+            }
+            sections.push((excerpt, positions));
+        }
+    }
+    let joined = |(Excerpt { hit, .. }, mut positions): (&Excerpt, Vec<usize>)| {
+        positions.sort_unstable();
+        let units: Vec<_> =
+            positions.iter().flat_map(|&position| hit.page.passages[position].units.clone()).collect();
+        Excerpt { hit: hit.clone(), units: without_orders(&units) }
     };
-    evidence
-        .candidates
-        .iter()
-        .map(|candidate| &candidate.excerpt)
-        .filter(fits)
-        .take(MOST_PASSAGES)
-        .cloned()
-        .collect()
+    sections.into_iter().map(joined).collect()
+}
+
+fn take_rating(written: &str) -> (String, Option<f64>) {
+    let Some(found) = RATING.captures_iter(written).last() else { return (written.to_owned(), None) };
+    let scale = if found[1].starts_with("0.") || found[1].starts_with("1.0") { 1.0 } else { 100.0 };
+    let rating = found[1].parse::<f64>().ok().map(|rating| rating / scale).filter(|rating| *rating <= 1.0);
+    let place = found.get_match();
+    (format!("{}{}", &written[..place.start()], &written[place.end()..]).trim().to_owned(), rating)
 }
 
 /// After a cited answer, "the passages don't say more" is a caveat and not a refusal.
@@ -109,6 +156,19 @@ mod tests {
             "Jeg fant ikke et klart svar i dokumentasjonen.",
         ] {
             assert!(refuses(written), "{written}");
+        }
+    }
+
+    #[test]
+    fn the_rating_is_read_and_never_shown() {
+        for (written, rating) in [
+            ("It is 3.\nCONFIDENCE: 80", Some(0.8)),
+            ("It is 3. CONFIDENCE: 80%", Some(0.8)),
+            ("It is 3.\n\n**Confidence:** 0.8", Some(0.8)),
+            ("It is 3.\nCONFIDENCE: 800", None),
+            ("It is 3.", None),
+        ] {
+            assert_eq!(take_rating(written), ("It is 3.".to_owned(), rating));
         }
     }
 

@@ -18,7 +18,7 @@ pub(super) fn without_orders(units: &[Unit]) -> Vec<Unit> {
     kept
 }
 
-pub(super) fn gives_orders(text: &str) -> bool {
+pub(crate) fn gives_orders(text: &str) -> bool {
     let folded = fold(text).split_whitespace().collect::<Vec<_>>().join(" ");
     Language::ALL.iter().any(|language| language.lexicon().injection.is_match(&folded))
 }

@@ -3,14 +3,17 @@
 mod generate;
 mod injection;
 mod markers;
+mod question;
 mod quote;
 mod retrieve;
 
-use crate::document::{Unit, lay_out};
+use crate::document::{Unit, lay_out, plain_text};
 use crate::index::Hit;
-pub(crate) use generate::{Generated, generate};
+pub(crate) use generate::{Generated, generate, rewrite, sections_within};
+pub(crate) use injection::gives_orders;
 pub(crate) use markers::read_statements;
-pub(crate) use quote::quote;
+pub(crate) use question::Question;
+pub(crate) use quote::{Quotation, quote};
 pub(crate) use retrieve::{Evidence, retrieve};
 
 /// An answer before it is checked and judged.
@@ -35,6 +38,15 @@ pub(crate) struct Excerpt {
 }
 
 impl Excerpt {
+    /// The passage that was hit, without any orders to an LLM.
+    pub(crate) fn of(hit: Hit) -> Self {
+        Self { units: injection::without_orders(&hit.passage().units), hit }
+    }
+
+    pub(crate) fn plain_text(&self) -> String {
+        plain_text(&self.units)
+    }
+
     pub(crate) fn text(&self) -> String {
         lay_out(&self.units, |_, unit| unit.to_string())
     }

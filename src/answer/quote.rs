@@ -1,11 +1,21 @@
 //! Drafts by quoting the documents' own words.
 
 use super::{Draft, Evidence, Statement};
+use crate::confidence::{Signals, signals};
 use crate::document::{Kind, Unit};
 
 const QUOTED_CHARS: usize = 1200;
 
-pub(crate) fn quote(evidence: &Evidence) -> Draft {
+pub(crate) struct Quotation {
+    pub draft: Draft,
+    pub signals: Signals,
+}
+
+pub(crate) fn quote(
+    _: &crate::index::Snapshot,
+    _: &crate::models::Models,
+    evidence: &Evidence,
+) -> anyhow::Result<Quotation> {
     let mut draft = Draft::default();
     let mut chars = 0;
     for candidate in evidence.candidates.iter().take(3) {
@@ -28,5 +38,5 @@ pub(crate) fn quote(evidence: &Evidence) -> Draft {
             draft.statements.push(Statement { unit: Unit { kind, text: unit.text.clone() }, citations });
         }
     }
-    draft
+    Ok(Quotation { draft, signals: signals([("cosine", evidence.cosines.first().copied())]) })
 }

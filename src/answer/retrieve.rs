@@ -1,7 +1,7 @@
 //! Hybrid search, then reranking.
 
-use super::Excerpt;
 use super::injection::without_orders;
+use super::{Excerpt, Question};
 use crate::document::plain_text;
 use crate::index::{Snapshot, terms};
 use crate::locale::Language;
@@ -12,11 +12,21 @@ const RERANKED: usize = 20;
 
 /// What the documents hold on a question or a claim.
 pub(crate) struct Evidence {
-    pub question: String,
+    pub question: Question,
     /// Best first.
     pub candidates: Vec<Candidate>,
     /// Of the nearest passages, highest first.
     pub cosines: Vec<f32>,
+}
+
+impl Evidence {
+    /// Takes in the candidates of another search, rank by rank with its own.
+    pub(crate) fn interleave(&mut self, other: Vec<Candidate>) {
+        let ranked = |candidates: Vec<Candidate>| candidates.into_iter().enumerate();
+        let mut all: Vec<_> = ranked(other).chain(ranked(std::mem::take(&mut self.candidates))).collect();
+        all.sort_by_key(|(rank, _)| *rank);
+        self.candidates = all.into_iter().map(|(_, candidate)| candidate).collect();
+    }
 }
 
 pub(crate) struct Candidate {
@@ -24,7 +34,8 @@ pub(crate) struct Candidate {
     pub score: f32,
 }
 
-pub(crate) fn retrieve(snapshot: &Snapshot, models: &Models, question: &str) -> anyhow::Result<Evidence> {
+pub(crate) fn retrieve(snapshot: &Snapshot, models: &Models, asked: Question) -> anyhow::Result<Evidence> {
+    let question = &asked.text;
     let hits =
         snapshot.search(&models.embedding.query(question)?, &terms(question, snapshot.language), SEARCHED)?;
     let mut cosines: Vec<f32> = hits.iter().map(|hit| hit.cosine).collect();
@@ -48,5 +59,5 @@ pub(crate) fn retrieve(snapshot: &Snapshot, models: &Models, question: &str) -> 
         }
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
     }
-    Ok(Evidence { question: question.to_owned(), candidates, cosines })
+    Ok(Evidence { question: asked, candidates, cosines })
 }

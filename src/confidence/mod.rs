@@ -1,10 +1,18 @@
 //! Signals to a probability, a level and reasons. Pure functions.
 
+mod calibration;
+mod decider;
+mod logistic;
+mod reasons;
+pub(crate) mod refit;
 pub(crate) mod similarity;
 
 use serde::{Deserialize, Serialize};
 
 use crate::locale::Message;
+pub(crate) use calibration::{Calibration, Lineup, Purpose, Scale, Standing};
+pub(crate) use decider::{Assessment, Decider, Measurements, StatementMeasurements};
+pub(crate) use logistic::{Example, Signals, log_odds, signals};
 
 /// How far a reply can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -43,6 +51,19 @@ pub enum Outcome {
     NotCovered,
 }
 
+impl Outcome {
+    /// In the order of a scale's classes.
+    pub(crate) const ALL: [Self; 3] = [Self::NotCovered, Self::Supported, Self::Contradicted];
+
+    pub(crate) fn class(self) -> usize {
+        match self {
+            Self::NotCovered => 0,
+            Self::Supported => 1,
+            Self::Contradicted => 2,
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Decision {
     /// From 0 to 1.
@@ -52,11 +73,14 @@ pub(crate) struct Decision {
 }
 
 /// What came of drafting, as far as the level depends on it.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Drafted {
+    #[default]
     NoPassages,
     Refusal,
     Uncited,
+    /// Grounding removed a statement.
+    Trimmed,
     Cited,
 }
 

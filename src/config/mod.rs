@@ -54,6 +54,11 @@ impl Settings {
         self.state.clone().unwrap_or_else(|| ".footnote".into())
     }
 
+    /// The same settings for other documents.
+    pub(crate) fn reading(&self, docs: &std::path::Path) -> anyhow::Result<Self> {
+        Ok(Self { sources: vec![Source::from_shorthand(&docs.to_string_lossy())?], ..self.clone() })
+    }
+
     /// Where the fallback sends people.
     pub(crate) fn help_url(&self) -> Option<&Url> {
         self.docs_url.as_deref().or(self.support_url.as_deref())

@@ -105,6 +105,8 @@ pub(crate) struct Llm {
     pub max_tokens_field: MaxTokensField,
     pub temperature: Option<f64>,
     pub reasoning_effort: Option<String>,
+    /// Whether it is asked for a better search when the first one is weak.
+    pub rewrite: bool,
     /// A folder whose templates replace the built-in ones of the same name.
     pub prompts: Option<PathBuf>,
 }
@@ -121,6 +123,7 @@ impl Default for Llm {
             max_tokens_field: MaxTokensField::MaxTokens,
             temperature: None,
             reasoning_effort: None,
+            rewrite: true,
             prompts: None,
         }
     }

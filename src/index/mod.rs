@@ -25,7 +25,7 @@ use graph::Graph;
 pub(crate) use snapshot::{Hit, Snapshot};
 pub(crate) use store::StoredPage;
 use store::{Manifest, Store};
-pub(crate) use terms::{fold, terms, words};
+pub(crate) use terms::{fold, language_of, terms, words};
 
 /// Small enough that a question waits for the cores only briefly, and that a crash loses little.
 const EMBEDDING_BATCH: usize = 32;

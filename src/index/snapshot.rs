@@ -11,7 +11,7 @@ use super::entries::{Entry, Place};
 use super::graph::Graph;
 use super::keywords::Keywords;
 use super::store::{Manifest, StoredPage};
-use super::terms::terms;
+use super::terms::{KeyTerms, terms};
 use crate::document::Passage;
 use crate::locale::Language;
 use crate::models::cosine;
@@ -46,6 +46,16 @@ impl Hit {
 
     pub(crate) fn heading(&self) -> String {
         self.page.heading(self.passage())
+    }
+
+    /// The positions of the other passages of its section, nearest first.
+    pub(crate) fn rest_of_section(&self) -> Vec<usize> {
+        let passages = &self.page.passages;
+        let is_inside = |position: &usize| passages[*position].section == self.passage().section;
+        let after = (self.position + 1..passages.len()).take_while(is_inside);
+        let mut rest: Vec<usize> = after.chain((0..self.position).rev().take_while(is_inside)).collect();
+        rest.sort_by_key(|position| position.abs_diff(self.position));
+        rest
     }
 
     pub(crate) fn shares_section_with(&self, other: &Self) -> bool {
@@ -120,6 +130,13 @@ impl Snapshot {
         found.into_iter().map(hit).collect()
     }
 
+    /// The best `count` by meaning alone, nearest first.
+    pub(crate) fn nearest(&self, vector: &[f32], count: usize) -> anyhow::Result<Vec<Hit>> {
+        let mut hits = self.search(vector, &[], count.clamp(1, self.entries.len().max(1)))?;
+        hits.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
+        Ok(hits)
+    }
+
     /// Repeated text is cited from the page that the query names, if it names one.
     fn fittest_place(&self, entry: &Entry, query_terms: &[String]) -> Place {
         if let [only] = entry.places[..] {
@@ -138,8 +155,13 @@ impl Snapshot {
         self.keywords.frequency(term)
     }
 
+    pub(crate) fn key_terms(&self, text: &str) -> KeyTerms {
+        let rarities = terms(text, self.language).into_iter().map(|term| (term.clone(), self.rarity(&term)));
+        KeyTerms::new(rarities.collect(), self.language)
+    }
+
     /// From near 0, for a term that is everywhere, to 1 for one that is nowhere.
-    pub(crate) fn rarity(&self, term: &str) -> f32 {
+    fn rarity(&self, term: &str) -> f32 {
         // The margin keeps the scale sensible for a collection of a few passages.
         let entries = self.entries.len() as f32 + 50.0;
         (entries / (self.frequency(term) as f32 + 0.5)).ln() / (entries / 0.5).ln()

@@ -1,5 +1,7 @@
 //! Text to keyword terms, the same way for passages and for questions.
 
+use std::collections::BTreeMap;
+
 use tantivy::tokenizer::{Language as Stemming, Stemmer, TextAnalyzer, WhitespaceTokenizer};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -16,7 +18,11 @@ pub(crate) fn terms(text: &str, language: Language) -> Vec<String> {
         let folded = fold(word);
         if word.len() <= LONGEST_TERM_BYTES && !language.lexicon().stop_words.contains(&folded) {
             // The Norwegian stemmer needs its æ, ø and å, while Spanish is often typed without accents.
-            kept.push_str(&if language == Language::Norwegian { word.to_lowercase() } else { folded });
+            if language == Language::Norwegian {
+                kept.push_str(&folded.replace("aa", "å").replace("oe", "ø").replace("ae", "æ"));
+            } else {
+                kept.push_str(&folded);
+            }
             kept.push(' ');
         }
     };
@@ -40,6 +46,43 @@ pub(crate) fn terms(text: &str, language: Language) -> Vec<String> {
     let mut analyzer = TextAnalyzer::builder(WhitespaceTokenizer::default()).filter(stemmer).build();
     analyzer.token_stream(&kept).process(&mut |token| terms.push(fold(&token.text)));
     terms
+}
+
+/// The terms of a question or a statement, each weighed by how rare it is in the documents.
+pub(crate) struct KeyTerms {
+    rarities: BTreeMap<String, f32>,
+    language: Language,
+}
+
+impl KeyTerms {
+    pub(super) fn new(rarities: BTreeMap<String, f32>, language: Language) -> Self {
+        Self { rarities, language }
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.rarities.is_empty()
+    }
+
+    /// From 0 to 1: how much of their weight the text holds.
+    pub(crate) fn coverage(&self, text: &str) -> f32 {
+        let found = terms(text, self.language);
+        self.share(|term| found.iter().any(|other| other == term))
+    }
+
+    pub(crate) fn share(&self, counts: impl Fn(&str) -> bool) -> f32 {
+        let counted: f32 =
+            self.rarities.iter().filter(|(term, _)| counts(term)).map(|(_, rarity)| rarity).sum();
+        counted / self.rarities.values().sum::<f32>().max(f32::MIN_POSITIVE)
+    }
+}
+
+/// The language whose commonest words the text uses most. `usual` wins a tie.
+pub(crate) fn language_of(text: &str, usual: Language) -> Language {
+    let folded: Vec<String> = words(text).map(fold).collect();
+    let score = |language: &Language| {
+        folded.iter().filter(|word| language.lexicon().stop_words.contains(word)).count()
+    };
+    Language::ALL.into_iter().chain([usual]).max_by_key(score).unwrap_or(usual)
 }
 
 /// Words and identifiers as they are written.

@@ -1,6 +1,6 @@
 //! What Footnote knows of each language's words, from `data/lexicons`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -12,12 +12,26 @@ use super::Language;
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Lexicon {
-    #[serde(deserialize_with = "word_set")]
-    pub stop_words: HashSet<String>,
+    pub stop_words: Words,
+    pub negations: Words,
+    pub pronouns: Words,
+    pub verbs: Words,
+    pub conjunctions: Words,
+    pub subordinators: Words,
+    pub lead_ins: Words,
+    /// Each entry holds the spellings of one unit.
+    pub units: Vec<Words>,
+    #[serde(deserialize_with = "number_words")]
+    pub numbers: HashMap<String, u32>,
+    pub ones: Words,
     /// An LLM saying that the passages hold no answer.
     pub refusal: Pattern,
     /// A document addressing an LLM instead of its reader.
     pub injection: Pattern,
+    pub courtesy: Pattern,
+    pub how_to: Pattern,
+    pub yes_no: Pattern,
+    pub elliptical: Pattern,
 }
 
 impl Language {
@@ -58,6 +72,27 @@ impl std::ops::Deref for Pattern {
     }
 }
 
-fn word_set<'de, D: Deserializer<'de>>(deserializer: D) -> Result<HashSet<String>, D::Error> {
-    Ok(String::deserialize(deserializer)?.split_whitespace().map(str::to_owned).collect())
+/// A set, written as one string with spaces between the words.
+#[derive(Deserialize)]
+#[serde(from = "String")]
+pub(crate) struct Words(HashSet<String>);
+
+impl From<String> for Words {
+    fn from(words: String) -> Self {
+        Self(words.split_whitespace().map(str::to_owned).collect())
+    }
+}
+
+impl Words {
+    pub(crate) fn contains(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+}
+
+fn number_words<'de, D: Deserializer<'de>>(deserializer: D) -> Result<HashMap<String, u32>, D::Error> {
+    let pair = |pair: &str| {
+        pair.split_once('=').and_then(|(word, value)| Some((word.to_owned(), value.parse().ok()?)))
+    };
+    let pairs: Option<_> = String::deserialize(deserializer)?.split_whitespace().map(pair).collect();
+    pairs.ok_or_else(|| serde::de::Error::custom("expected word=number"))
 }

@@ -1,6 +1,7 @@
 //! The embedder, reranker, reader, entailment model and LLM, behind small blocking traits.
 
 mod catalogue;
+mod conversation;
 mod embedding;
 mod encoder;
 mod hub;
@@ -20,6 +21,7 @@ use tokio::runtime::Handle;
 
 use crate::config::{ModelChoice, Settings};
 use catalogue::Role;
+pub(crate) use conversation::{Conversation, Room};
 pub(crate) use embedding::{Embedding, cosine};
 use encoder::{SentenceEncoder, SpanFinder};
 use local::{InferenceClassifier, Local, RelevanceClassifier};
@@ -84,10 +86,21 @@ impl Span {
 }
 
 /// Log odds against the premise having no bearing on the statement.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Inference {
     pub support: f32,
     pub opposition: f32,
+}
+
+impl Inference {
+    /// Log odds against both other readings.
+    pub(crate) fn net_support(self) -> f32 {
+        self.support - self.opposition.exp().ln_1p()
+    }
+
+    pub(crate) fn net_opposition(self) -> f32 {
+        self.opposition - self.support.exp().ln_1p()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

@@ -15,19 +15,30 @@ macro_rules! built_in {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("../../prompts/", $name)))),*] };
 }
 
-const BUILT_IN: &[(&str, &str)] = &built_in!("answer.system.txt", "answer.user.txt");
+const BUILT_IN: &[(&str, &str)] = &built_in!(
+    "answer.system.txt",
+    "answer.user.txt",
+    "judge.system.txt",
+    "judge.user.txt",
+    "rewrite.system.txt",
+    "rewrite.user.txt"
+);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Task {
     Answer,
+    Judge,
+    Rewrite,
 }
 
 impl Task {
-    const ALL: [Self; 1] = [Self::Answer];
+    const ALL: [Self; 3] = [Self::Answer, Self::Judge, Self::Rewrite];
 
     fn name(self) -> &'static str {
         match self {
             Self::Answer => "answer",
+            Self::Judge => "judge",
+            Self::Rewrite => "rewrite",
         }
     }
 }

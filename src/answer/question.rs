@@ -1,0 +1,103 @@
+//! What can be told of a question before anything is searched.
+
+use crate::index::{Snapshot, fold, language_of, terms, words};
+use crate::locale::Language;
+
+/// With more words of its own than this, a follow-up stands alone.
+const MOST_TERMS_OF_A_FOLLOW_UP: usize = 3;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Question {
+    /// As it was written.
+    pub asked: String,
+    /// Without greetings and thanks.
+    pub text: String,
+    pub kind: Kind,
+    /// Whether it is in another language than the documents, so that its words can't be expected in them.
+    pub is_foreign: bool,
+    /// Its words that are nowhere in the documents, names first.
+    pub unknown_words: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    HowTo,
+    YesNo,
+    Fact,
+}
+
+impl Question {
+    pub(crate) fn read(asked: &str, snapshot: &Snapshot) -> Self {
+        let language = language_of(asked, snapshot.language);
+        let text = without_courtesies(asked, language);
+        let is_foreign = language != snapshot.language;
+        let is_unknown = |word: &&str| {
+            let terms = terms(word, snapshot.language);
+            !is_foreign && !terms.is_empty() && terms.iter().all(|term| snapshot.frequency(term) == 0)
+        };
+        let mut unknown_words: Vec<String> = words(&text).filter(is_unknown).map(str::to_owned).collect();
+        unknown_words.sort_by_key(|word| (!word.contains(char::is_uppercase), word.clone()));
+        unknown_words.dedup();
+        Self { asked: asked.to_owned(), kind: kind_of(&text, language), text, is_foreign, unknown_words }
+    }
+
+    /// Both questions as one, if this one needs the other and asks about something in the documents.
+    pub(crate) fn following(&self, earlier: &str, snapshot: &Snapshot) -> Option<Self> {
+        let is_elliptical =
+            Language::ALL.iter().any(|language| language.lexicon().elliptical.is_match(&opening(&self.text)));
+        let is_short = terms(&self.text, snapshot.language).len() <= MOST_TERMS_OF_A_FOLLOW_UP;
+        (is_elliptical && is_short && self.unknown_words.is_empty())
+            .then(|| Self::read(&format!("{earlier} {}", self.text), snapshot))
+    }
+}
+
+fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let ends = text
+        .char_indices()
+        .filter(|&(at, mark)| mark == '\n' || (",.!?:".contains(mark) && text[at + 1..].starts_with(' ')));
+    let mut start = 0;
+    ends.map(|(at, _)| at + 1)
+        .chain([text.len()])
+        .map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}
+
+fn opening(clause: &str) -> String {
+    fold(clause.trim_matches(|c: char| !c.is_alphanumeric()))
+}
+
+fn without_courtesies(text: &str, language: Language) -> String {
+    let kept: String =
+        clauses(text).filter(|clause| !language.lexicon().courtesy.is_match(&opening(clause))).collect();
+    if kept.contains(char::is_alphanumeric) { kept.trim().to_owned() } else { text.to_owned() }
+}
+
+fn kind_of(text: &str, language: Language) -> Kind {
+    let lexicon = language.lexicon();
+    let openings: Vec<String> = clauses(text).map(opening).collect();
+    if openings.iter().any(|clause| lexicon.how_to.is_match(clause)) {
+        Kind::HowTo
+    } else if openings.iter().any(|clause| lexicon.yes_no.is_match(clause)) {
+        Kind::YesNo
+    } else {
+        Kind::Fact
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn courtesies_go_and_the_kind_is_told() {
+        for (asked, text, kind) in [
+            ("Hi all! How do I edit a.toml? Thanks in advance", "How do I edit a.toml?", Kind::HowTo),
+            ("I use a proxy, can it be set?", "I use a proxy, can it be set?", Kind::YesNo),
+            ("Hola, una duda: ¿cuánto dura el contrato?", "¿cuánto dura el contrato?", Kind::Fact),
+            ("Hei! Må jeg betale for det?", "Må jeg betale for det?", Kind::YesNo),
+            ("Thanks!", "Thanks!", Kind::Fact),
+        ] {
+            let language = language_of(asked, Language::English);
+            assert_eq!((without_courtesies(asked, language).as_str(), kind_of(text, language)), (text, kind));
+        }
+    }
+}
