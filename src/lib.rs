@@ -18,6 +18,8 @@ mod discord;
 mod document;
 mod engine;
 mod error;
+mod eval;
+mod grounding;
 mod index;
 mod ingest;
 mod locale;

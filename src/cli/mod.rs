@@ -1,8 +1,11 @@
 //! The command line. Results go to stdout, progress and logs to stderr.
 
 mod bot;
+mod calibrate;
+mod eval;
 mod index;
 mod print;
+mod tables;
 
 use std::io::{IsTerminal, Write};
 use std::process::ExitCode;
@@ -33,6 +36,14 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Check a claim against the documents
+    Verify {
+        /// The claim, in quotes
+        #[arg(allow_hyphen_values = true)]
+        claim: String,
+        #[command(flatten)]
+        output: Output,
+    },
     /// List the sections that match best
     Search {
         /// What to look for, in quotes
@@ -51,6 +62,10 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Score labelled sets of questions, claims and drafts
+    Eval(eval::Arguments),
+    /// Fit the confidence to labelled sets
+    Calibrate(calibrate::Arguments),
 }
 
 #[derive(Args, Clone, Copy)]
@@ -102,6 +117,14 @@ async fn run(Cli { flags, command }: Cli) -> anyhow::Result<()> {
             output
                 .print(&engine.ask(&question).await?, |reply| print::reply(reply, engine.wording(), language))
         }
+        Command::Verify { claim, output } => {
+            let engine = open_for(&claim, config, &flags).await?;
+            output.print(&engine.verify(&claim).await?, |verdict| {
+                print::verdict(verdict, engine.wording(), language)
+            })
+        }
+        Command::Eval(arguments) => eval::run(arguments, config, &flags).await,
+        Command::Calibrate(arguments) => calibrate::run(arguments, config, &flags).await,
         Command::Search { query, limit, output } => {
             let engine = open_for(&query, config, &flags).await?;
             let results = engine.admit(&query)?.search(limit.into()).await?;

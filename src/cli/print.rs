@@ -1,6 +1,7 @@
 //! Results as text for a terminal.
 
-use crate::engine::{Reply, Source};
+use crate::confidence::{Level, Outcome};
+use crate::engine::{Reply, Source, StatementVerdict, Verdict};
 use crate::locale::{Language, Wording};
 
 pub(super) fn reply(reply: &Reply, wording: &Wording, language: Language) -> String {
@@ -11,6 +12,37 @@ pub(super) fn reply(reply: &Reply, wording: &Wording, language: Language) -> Str
         format!("{}: {}", wording.say(language, reply.level.message_id()), reply.reasons.join(" ")),
         reply.notices.join("\n"),
         reply.disclaimer.clone().unwrap_or_default(),
+    ])
+}
+
+pub(super) fn verdict(verdict: &Verdict, wording: &Wording, language: Language) -> String {
+    let part = |part: &StatementVerdict| {
+        let outcome = wording.say(
+            language,
+            match part.verdict {
+                Outcome::Supported => "statement-supported",
+                Outcome::Contradicted => "statement-contradicted",
+                Outcome::NotCovered => "statement-not-covered",
+            },
+        );
+        let markers: String = part.evidence.iter().map(|n| format!(" [{n}]")).collect();
+        format!("{outcome}: “{}” {}{markers}", part.text, part.reason)
+    };
+    let level = if verdict.level == Level::None { "label-no-verdict" } else { verdict.level.message_id() };
+    paragraphs([
+        verdict.summary.clone(),
+        verdict
+            .statements
+            .iter()
+            .filter(|_| verdict.statements.len() > 1)
+            .map(part)
+            .collect::<Vec<_>>()
+            .join("\n"),
+        excerpts(&verdict.evidence),
+        format!("{}: {}", wording.say(language, level), verdict.reasons.join(" ")),
+        verdict.notices.join("\n"),
+        verdict.fallback_message.clone().unwrap_or_default(),
+        verdict.disclaimer.clone().unwrap_or_default(),
     ])
 }
 

@@ -6,10 +6,9 @@ use std::time::{Duration, Instant};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Core, Engine, Reply, Source};
+use super::{Asking, Core, Engine, Reply, Source, Verdict};
 use crate::config::Limits;
 use crate::error::Error;
-use crate::locale::Language;
 
 /// The share of the time left that an LLM may use, so that the rest is there for quoting if it fails.
 const LLM_SHARE: f32 = 0.8;
@@ -76,9 +75,18 @@ impl Engine {
 }
 
 impl Admitted {
-    pub(crate) async fn ask(self, language: Language) -> Result<Reply, Error> {
+    pub(crate) async fn ask(self, asking: impl Into<Asking>) -> Result<Reply, Error> {
+        let asking = asking.into();
         self.run(move |core, question, deadline| {
-            Ok(core.reply(core.answer(question, language, deadline)?, language))
+            Ok(core.reply(core.answer(question, &asking, deadline)?, asking.language))
+        })
+        .await
+    }
+
+    pub(crate) async fn verify(self, asking: impl Into<Asking>) -> Result<Verdict, Error> {
+        let asking = asking.into();
+        self.run(move |core, claim, deadline| {
+            Ok(core.verdict(claim, core.check(claim, &asking, deadline)?, asking.language))
         })
         .await
     }

@@ -2,22 +2,31 @@
 
 mod admission;
 mod ask;
+mod asking;
+mod calibration;
+mod ground;
 mod reload;
 mod reply;
 mod search;
 mod status;
+mod trace;
+mod verdict;
+mod verify;
 mod wording;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use crate::confidence::similarity;
-use crate::config::{Config, Policy, Settings};
+use crate::config::{Config, Settings};
 use crate::error::Error;
 use crate::index::{Index, Snapshot};
-use crate::locale::Wording;
-use crate::models::Models;
+use crate::locale::{Language, Wording};
+use crate::models::{Llm, Models};
 pub(crate) use admission::Admitted;
 use admission::Gate;
+pub(crate) use asking::Asking;
+use calibration::Calibrations;
+pub(crate) use calibration::write_calibration;
 pub use reload::ReloadReport;
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
 pub(crate) use status::Status;
@@ -37,6 +46,7 @@ struct Core {
     wording: Wording,
     models: Models,
     index: Index,
+    calibrations: Calibrations,
     gate: Gate,
     reloads: reload::Reloads,
 }
@@ -44,13 +54,25 @@ struct Core {
 impl Engine {
     /// Opens the state folder. Models are fetched and loaded when they are first needed.
     pub async fn open(Config(settings): Config) -> Result<Self, Error> {
+        Self::open_apart(settings.state(), settings, None).await
+    }
+
+    /// For an evaluation, which keeps its index in a folder of its own and may replay an LLM.
+    pub(crate) async fn open_apart(
+        index: PathBuf,
+        settings: Settings,
+        llm: Option<Arc<dyn Llm>>,
+    ) -> Result<Self, Error> {
         crate::install_tls();
         let runtime = tokio::runtime::Handle::current();
         let open = move || {
+            let mut models = Models::new(&settings, &runtime)?;
+            models.llm = llm.or(models.llm);
             Ok(Core {
                 wording: Wording::new(&settings.wording)?,
-                models: Models::new(&settings, &runtime)?,
-                index: Index::open(&settings.state(), COLLECTION, settings.language)?,
+                index: Index::open(&index, COLLECTION, settings.language)?,
+                calibrations: Calibrations::open(&settings, COLLECTION, &models)?,
+                models,
                 gate: Gate::new(&settings.limits),
                 reloads: reload::Reloads::default(),
                 settings,
@@ -64,6 +86,18 @@ impl Engine {
         let admitted = self.admit(question)?;
         self.prepare_index().await?;
         admitted.ask(self.settings().language).await
+    }
+
+    /// Checks a claim against the documents, and words the verdict in the collection's language.
+    pub async fn verify(&self, claim: &str) -> Result<Verdict, Error> {
+        let admitted = self.admit(claim)?;
+        self.prepare_index().await?;
+        admitted.verify(self.settings().language).await
+    }
+
+    /// The operator's line for every reply.
+    pub(crate) fn disclaimer(&self, language: Language) -> Option<String> {
+        self.0.disclaimer(language)
     }
 
     /// Fetches and loads every model, so that the first asker doesn't wait for it.
@@ -97,14 +131,6 @@ impl Engine {
 impl Core {
     fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
         Some(self.index.snapshot()).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)
-    }
-
-    fn policy(&self) -> Policy {
-        Policy::Similarity
-    }
-
-    fn threshold(&self) -> f64 {
-        self.settings.threshold.map_or(similarity::DEFAULT_THRESHOLD, |threshold| threshold.0)
     }
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::answer::Statement;
-use crate::confidence::{Level, Outcome};
+use crate::confidence::{Level, Outcome, Purpose, Signals};
 
 /// An answer with its sources, or the fallback.
 #[derive(Debug, Clone, Serialize)]
@@ -33,6 +33,13 @@ pub struct Reply {
     /// Whether `confidence` was checked on this collection's own cases, and may be shown as a percentage.
     #[serde(skip)]
     pub(crate) measured: bool,
+    /// What the confidence was computed from, by the scale for `purpose`. They hold no text.
+    #[serde(skip)]
+    pub(crate) signals: Signals,
+    #[serde(skip)]
+    pub(crate) purpose: Purpose,
+    #[serde(skip)]
+    pub(crate) llm_calls: usize,
 }
 
 /// A section of a page.
@@ -90,6 +97,8 @@ pub struct Verdict {
     pub disclaimer: Option<String>,
     #[serde(skip)]
     pub(crate) measured: bool,
+    #[serde(skip)]
+    pub(crate) llm_calls: usize,
 }
 
 /// What the documents appear to say of one statement.

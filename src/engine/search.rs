@@ -1,12 +1,13 @@
 //! The best sections for a query, with no answer drafted.
 
 use super::{Core, Source};
-use crate::answer::{Excerpt, retrieve};
+use crate::answer::{Excerpt, Question, retrieve};
 
 impl Core {
     pub(super) fn search(&self, query: &str, limit: usize) -> anyhow::Result<Vec<Source>> {
         let mut sections: Vec<Excerpt> = Vec::new();
-        for candidate in retrieve(&*self.snapshot()?, &self.models, query)?.candidates {
+        let snapshot = self.snapshot()?;
+        for candidate in retrieve(&snapshot, &self.models, Question::read(query, &snapshot))?.candidates {
             if sections.len() < limit
                 && !sections.iter().any(|listed| listed.hit.shares_section_with(&candidate.excerpt.hit))
             {

@@ -3,6 +3,7 @@
 use std::time::SystemTime;
 
 use super::Engine;
+use crate::confidence::Standing;
 use crate::config::Policy;
 use crate::locale::Message;
 
@@ -25,6 +26,8 @@ impl Engine {
     pub(crate) fn status(&self) -> Status {
         let core = &self.0;
         let snapshot = core.index.snapshot();
+        let decider = core.decider();
+        let purpose = decider.usual_purpose();
         Status {
             pages: snapshot.pages().len(),
             passages: snapshot.pages().map(|page| page.passages.len()).sum(),
@@ -32,9 +35,13 @@ impl Engine {
             embedder: core.models.embedding.embedder.name(),
             reranker: core.models.reranker.as_ref().map(|model| model.name()),
             llm: core.models.llm.as_ref().map(|model| model.name()),
-            policy: core.policy(),
-            threshold: core.threshold(),
-            calibration: "calibration-unmeasured".into(),
+            policy: decider.policy_for(purpose),
+            threshold: decider.threshold(purpose),
+            calibration: match decider.standing(purpose) {
+                Standing::Own => Message::new("calibration-own").with("cases", decider.scale(purpose).cases),
+                Standing::Shipped => "calibration-shipped".into(),
+                Standing::Unmeasured => "calibration-unmeasured".into(),
+            },
             waiting: core.gate.waiting(),
             problems: core.reloads.problems(),
         }

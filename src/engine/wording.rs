@@ -2,19 +2,22 @@
 
 use url::Url;
 
-use super::ask::Answered;
+use super::ask::{Answered, Attempt};
 use super::{Core, Reply, Source};
 use crate::answer::{Draft, Excerpt};
-use crate::confidence::Level;
+use crate::confidence::{Level, Standing};
 use crate::document::inline;
 use crate::locale::{Language, Message};
 
 impl Core {
     pub(super) fn reply(
         &self,
-        Answered { draft, decision, mut notices }: Answered,
+        Answered { attempt, decision, llm_calls }: Answered,
         language: Language,
     ) -> Reply {
+        let Attempt { draft, measured, mut notices, .. } = attempt;
+        let decider = self.decider();
+        let (purpose, signals) = decider.signals_of(&measured);
         let is_fallback = decision.level == Level::None;
         let draft = if is_fallback { Draft::default() } else { draft };
         match decision.level {
@@ -32,9 +35,12 @@ impl Core {
             contact: self.operator_line("contact", &self.settings.contact, language).filter(|_| is_fallback),
             sources: self.sources(&draft.sources),
             notices: self.say_all(notices, language),
-            disclaimer: self.operator_line("disclaimer", &self.settings.disclaimer, language),
+            disclaimer: self.disclaimer(language),
             statements: draft.statements,
-            measured: false,
+            measured: decider.standing(purpose) == Standing::Own,
+            signals,
+            purpose,
+            llm_calls,
         }
     }
 
@@ -64,7 +70,15 @@ impl Core {
         messages.into_iter().map(|message| self.wording.say(language, message)).collect()
     }
 
-    fn pointer_to_docs(&self, [with_link, without_link]: [&'static str; 2], language: Language) -> String {
+    pub(super) fn disclaimer(&self, language: Language) -> Option<String> {
+        self.operator_line("disclaimer", &self.settings.disclaimer, language)
+    }
+
+    pub(super) fn pointer_to_docs(
+        &self,
+        [with_link, without_link]: [&'static str; 2],
+        language: Language,
+    ) -> String {
         let message = self
             .settings
             .help_url()

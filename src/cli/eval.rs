@@ -1,0 +1,141 @@
+//! `footnote eval`, and what it shares with `footnote calibrate`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::{Context, ensure};
+
+use super::{Output, tables};
+use crate::config::{Config, Flags, Settings};
+use crate::eval::{self, Batch, Report, Run, Set, Sweep};
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    #[command(flatten)]
+    sets: Sets,
+    /// Write a prediction for each case into this folder, with a subfolder for each of several sets
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Also try other thresholds, and other settings of the similarity rule
+    #[arg(long)]
+    sweep: bool,
+    /// Write the figures and their charts as one HTML page
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Call no LLM, and write the requests that have no reply yet, in OpenAI's batch format
+    #[arg(long, value_name = "FILE")]
+    llm_requests: Option<PathBuf>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(clap::Args)]
+pub(super) struct Sets {
+    /// A folder with docs/ and files of cases, or one of those files
+    #[arg(required = true, value_name = "SET")]
+    paths: Vec<PathBuf>,
+    /// Call no LLM, and take its replies from this output of a batch; may be repeated
+    #[arg(long, value_name = "FILE")]
+    llm_replies: Vec<PathBuf>,
+}
+
+impl Sets {
+    /// Every set is read before any is run, so that a mistake costs no time.
+    pub(super) fn read(&self, flags: &Flags) -> anyhow::Result<Vec<Set>> {
+        ensure!(flags.docs.is_none(), "--docs can't be used here, as a set brings its own docs folder");
+        self.paths.iter().map(|path| Set::read(path)).collect()
+    }
+
+    pub(super) fn batch(
+        &self,
+        settings: &Settings,
+        is_exporting: bool,
+    ) -> anyhow::Result<Option<Arc<Batch>>> {
+        let is_used = is_exporting || !self.llm_replies.is_empty();
+        is_used.then(|| Batch::new(&settings.llm, &self.llm_replies).map(Arc::new)).transpose()
+    }
+}
+
+/// With no language given, a set is taken to be in that of its cases.
+pub(super) fn settings_for(set: &Set, settings: &Settings, flags: &Flags) -> Settings {
+    let mut settings = settings.clone();
+    if flags.language.is_none() && settings.language == Default::default() {
+        settings.language = set.language();
+    }
+    tracing::info!("{} is read as {}", set.name, settings.language.english_name());
+    settings
+}
+
+pub(super) fn ensure_replayed_whole(batch: Option<&Arc<Batch>>) -> anyhow::Result<()> {
+    let unanswered = batch.map_or(0, |batch| batch.unanswered());
+    ensure!(
+        unanswered == 0,
+        "{unanswered} requests have no reply; run `footnote eval` with --llm-requests FILE to get them"
+    );
+    Ok(())
+}
+
+pub(super) async fn run(arguments: Arguments, Config(settings): Config, flags: &Flags) -> anyhow::Result<()> {
+    let sets = arguments.sets.read(flags)?;
+    let folders = arguments.out.as_deref().map(|out| prediction_folders(out, &sets)).transpose()?;
+    let batch = arguments.sets.batch(&settings, arguments.llm_requests.is_some())?;
+    if let Some(file) = &arguments.llm_requests {
+        let is_input = |replies: &PathBuf| replies.canonicalize().ok() == file.canonicalize().ok();
+        ensure!(
+            !arguments.sets.llm_replies.iter().any(is_input),
+            "--llm-requests would overwrite the replies; name another file"
+        );
+    }
+    let (mut runs, mut sweeps) = (Vec::new(), Vec::new());
+    for set in &sets {
+        let engine = set.open(&settings_for(set, &settings, flags), batch.as_ref()).await?;
+        let run = Run::of(set, &engine, batch.as_ref()).await?;
+        if arguments.sweep {
+            sweeps.push(Sweep::of(&run, &engine).await?);
+        }
+        runs.push(run);
+    }
+    if let Some((batch, file)) = batch.as_ref().zip(arguments.llm_requests.as_ref()) {
+        batch.write_unanswered(file)?;
+        if let unanswered @ 1.. = batch.unanswered() {
+            let text = format!(
+                "{unanswered} requests are in {}. Get their replies, and run this again with --llm-replies.",
+                file.display()
+            );
+            return arguments.output.print(&serde_json::json!({ "unanswered": unanswered }), |_| text);
+        }
+    }
+    ensure_replayed_whole(batch.as_ref())?;
+    for (run, folder) in runs.iter().zip(folders.iter().flatten()) {
+        run.write_predictions(folder)?;
+    }
+    let mut report = Report::of(&runs);
+    for (set, sweep) in report.sets.iter_mut().zip(sweeps) {
+        set.sweep = Some(sweep);
+    }
+    arguments.output.print(&report, tables::report)?;
+    let write = |file: &PathBuf| {
+        std::fs::write(file, eval::page(&report)?)
+            .with_context(|| format!("{} can't be written", file.display()))
+    };
+    arguments.report.iter().try_for_each(write)
+}
+
+fn prediction_folders(out: &Path, sets: &[Set]) -> anyhow::Result<Vec<PathBuf>> {
+    let folders: Vec<PathBuf> =
+        sets.iter().map(|set| if sets.len() == 1 { out.to_owned() } else { out.join(&set.name) }).collect();
+    for (folder, set) in folders.iter().zip(sets) {
+        ensure!(
+            !folder.join("docs").exists(),
+            "{} is a set, whose cases would be overwritten; give --out another folder",
+            folder.display()
+        );
+        ensure!(
+            !set.shares_name_with_another_of(sets),
+            "two sets are called {}, so their predictions would mix; rename one",
+            set.name
+        );
+    }
+    std::fs::create_dir_all(out).with_context(|| format!("{} can't be created", out.display()))?;
+    Ok(folders)
+}

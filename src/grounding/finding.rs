@@ -1,0 +1,105 @@
+//! What was found for and against one statement.
+
+use super::Window;
+use crate::confidence::{Outcome, Signals, StatementMeasurements};
+use crate::models::Inference;
+
+/// The log odds from which a window is taken to speak for or against the statement by itself.
+const OUTSPOKEN: f32 = 2.0;
+/// How much less relevant than the best a window may be, and still be about the same thing.
+const SAME_SUBJECT: f32 = 0.12;
+
+#[derive(Default)]
+pub(crate) struct Finding {
+    /// Empty if there was nothing to read.
+    pub signals: Signals,
+    /// The most relevant first.
+    pub(super) readings: Vec<Reading>,
+    pub conflict: Option<Conflict>,
+    pub(super) absent_number: Option<String>,
+    pub(super) absent_name: Option<String>,
+    pub(super) judgement: Option<Judgement>,
+}
+
+pub(super) struct Reading {
+    pub window: Window,
+    /// With its heading.
+    pub text: String,
+    pub cosine: f32,
+    pub coverage: f32,
+    pub rerank: Option<f32>,
+    /// The three above in one.
+    pub relevance: f32,
+    pub inference: Inference,
+}
+
+/// Two numbers that seem to count the same thing.
+pub(crate) struct Conflict {
+    pub claimed: String,
+    pub documented: String,
+    pub(super) window: Window,
+}
+
+/// The LLM's verdict, and where its quotation stands.
+pub(super) struct Judgement {
+    pub outcome: Outcome,
+    pub window: Option<Window>,
+}
+
+impl Finding {
+    pub(crate) fn measurements(&self, cosines: &[f32]) -> StatementMeasurements {
+        StatementMeasurements {
+            cosines: cosines.to_vec(),
+            signals: self.signals.clone(),
+            judged: self.judged(),
+            disputed: self.dispute().is_some(),
+        }
+    }
+
+    /// A number or a name of the statement that is nowhere in the evidence.
+    pub(crate) fn absent(&self) -> Option<&str> {
+        self.absent_number.as_deref().or(self.absent_name.as_deref())
+    }
+
+    pub(crate) fn judged(&self) -> Option<Outcome> {
+        self.judgement.as_ref().map(|judgement| judgement.outcome)
+    }
+
+    /// The window that speaks most for the outcome. For not covered, that is the nearest.
+    pub(crate) fn evidence(&self, outcome: Outcome) -> Option<&Window> {
+        let judged = self.judgement.as_ref().filter(|judgement| judgement.outcome == outcome);
+        judged.and_then(|judgement| judgement.window.as_ref()).or(match outcome {
+            Outcome::Supported => {
+                self.strongest(|inference| inference.support).map(|reading| &reading.window)
+            }
+            Outcome::Contradicted => (self.conflict.as_ref().map(|conflict| &conflict.window))
+                .or(self.strongest(|inference| inference.opposition).map(|reading| &reading.window)),
+            Outcome::NotCovered => self.readings.first().map(|reading| &reading.window),
+        })
+    }
+
+    /// Two passages on the statement's subject, of which the first supports it and the second contradicts it.
+    pub(crate) fn dispute(&self) -> Option<[&Window; 2]> {
+        let best = self.readings.first()?.relevance;
+        let on_subject = || self.readings.iter().filter(|reading| reading.relevance >= best - SAME_SUBJECT);
+        let backing = on_subject().find(|reading| reading.inference.net_support() >= OUTSPOKEN)?;
+        let opposing = on_subject().find(|reading| {
+            reading.window.passage != backing.window.passage
+                && reading.inference.net_opposition() >= OUTSPOKEN
+        })?;
+        Some([&backing.window, &opposing.window])
+    }
+
+    /// Whether this passage was read as supporting the statement.
+    pub(super) fn is_backed_by(&self, passage: usize) -> bool {
+        self.readings
+            .iter()
+            .any(|reading| reading.window.passage == passage && reading.inference.net_support() > 0.0)
+    }
+
+    pub(super) fn strongest(&self, strength: impl Fn(Inference) -> f32) -> Option<&Reading> {
+        // Entailment models read text about something else as contradiction, so relevance counts too.
+        let weighed = |reading: &Reading| strength(reading.inference) + 8.0 * reading.relevance;
+        self.readings.iter().rev().max_by(|a, b| weighed(a).total_cmp(&weighed(b)))
+    }
+}
