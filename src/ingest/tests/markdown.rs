@@ -179,6 +179,23 @@ Press <Key color={{a: 1 > 0}}>Go</Key>{' '}and keep `<Tabs>` and {braces}.
 }
 
 #[test]
+fn mdx_samples_are_code_and_its_loops_are_dropped() {
+    let page = "::::tabs\n<CodeBlock>{`make\n# all`}</CodeBlock>\n::::\n\n{items.map(i => (\n  <li key={i}>{i}</li>\n))}\n\n\
+        Or:\n```js\n// highlight-next-line\nlet a;\n```";
+    assert_eq!(read_file("a.mdx", page), "# a\n```\nmake\n# all\n```\nOr:\n```js\nlet a;\n```");
+}
+
+#[test]
+fn mkdocs_inline_marks_are_dropped() {
+    let harvest = Folder::with(&[
+        ("mkdocs.yml", ""),
+        ("docs/a.md", "#T\nPress ++ctrl+c++ ==now==, if a==b==c in C++ or `==d==`."),
+    ])
+    .read();
+    assert_eq!(shown(harvest.page("docs/a.md")), "# T\nPress ctrl+c now, if a==b==c in C++ or `==d==`.");
+}
+
+#[test]
 fn wrapped_chinese_gains_no_spaces() {
     assert_eq!(read_file("a.md", "默认端\n口是八十。"), "# a\n默认端口是八十。");
 }

@@ -169,7 +169,7 @@ fn mdbook(folder: &Folder) -> Harvest {
 fn mkdocs(folder: &Folder, setting: &str) -> Harvest {
     folder.write(
         "mkdocs.yml",
-        format!("site_name: Test\nplugins: []\nmarkdown_extensions: [admonition, attr_list]\n{setting}"),
+        format!("site_name: Test\nplugins: []\nmarkdown_extensions: [admonition, attr_list, pymdownx.superfences]\n{setting}"),
     );
     run(Command::new("mkdocs").args(["build", "--quiet"]).current_dir(folder.path("")));
     folder.read()

@@ -77,6 +77,12 @@ fn every_kind_of_table_gives_the_same_rows() {
 }
 
 #[test]
+fn a_table_without_a_header_keeps_its_rows_together() {
+    let table = "==== =====\nFree ten\nPaid fifty\n==== =====";
+    assert_eq!(read_file("a.rst", table), "# a\n- Free; ten\n- Paid; fifty");
+}
+
+#[test]
 fn includes_are_read() {
     let page = ".. include:: part.inc\n\n.. literalinclude:: code.py\n   :language: python\n   :lines: 2-\n";
     let harvest =

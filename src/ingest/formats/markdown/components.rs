@@ -144,7 +144,7 @@ impl Stripper<'_> {
         Some(tag.len())
     }
 
-    /// Comments and the page's own variables go, and a string shows its text. Other braces are likelier to be prose.
+    /// Comments, loops and the page's own variables go, and a string shows its text. Other braces are likelier to be prose.
     fn expression(&mut self, text: &str, in_heading: bool) -> Option<usize> {
         if text.starts_with("{/*") {
             let length = text.find("*/}")? + 3;
@@ -152,6 +152,14 @@ impl Stripper<'_> {
                 self.stripped.extend(["{#", id, "}"]);
             }
             return Some(length);
+        }
+        // A string of several lines is a sample, as in `<CodeBlock>`.
+        if let Some(found) = regex!(r"^\{`([^`]*\n[^`]*)`\}").captures(text) {
+            self.stripped.extend(["\n\n```\n", found[1].trim_matches('\n'), "\n```\n\n"]);
+            return Some(found[0].len());
+        }
+        if regex!(r"^\{[\w.!]+(?:\.map\(| && [(<]| \? [(<])").is_match(text) {
+            return length_up_to(text, '}');
         }
         let found = regex!(r#"^\{(?:"([^"\n]*)"|'([^'\n]*)'|`([^`]*)`|(?:props|frontMatter)\.[\w.]+)\}"#)
             .captures(text)?;
@@ -167,8 +175,9 @@ fn length_up_to(text: &str, end: char) -> Option<usize> {
         match (quote, c) {
             (Some(open), _) => quote = Some(open).filter(|open| *open != c),
             (None, '{') => depth += 1,
+            (None, '}') if depth == 0 && end == '}' => return Some(at + 1),
             (None, '}') => depth = depth.checked_sub(1)?,
-            (None, _) if depth > 0 => {}
+            (None, _) if depth > 0 || end == '}' => {}
             (None, '"' | '\'') => quote = Some(c),
             (None, '<') => return None,
             (None, _) if c == end => return Some(at + 1),

@@ -8,6 +8,9 @@ use crate::config::Generator;
 use crate::document::inline;
 use crate::ingest::formats::{capitalised, dedent, escape, indent_of};
 
+/// Containers that only arrange others, and show no label.
+const GROUPS: &[&str] = &["code-group", "grid", "tab-set", "tabs"];
+
 pub(super) fn flatten(text: &str, generator: Option<Generator>) -> String {
     let mut flattener = Flattener { is_mkdocs: generator == Some(Generator::MkDocs), ..Flattener::default() };
     for line in text.lines() {
@@ -55,11 +58,8 @@ impl Flattener {
             Some(label) => self.flat.push_str(&label_line(margin, &label)),
             None if self.fences.is_code(line) => self.flat.extend([line, "\n"]),
             None => {
-                let line = if self.is_mkdocs {
-                    regex!(r"^(#{1,6})([^#\s!])").replace(line, "$1 $2")
-                } else {
-                    line.into()
-                };
+                let line: Cow<str> =
+                    if self.is_mkdocs { from_python_markdown(line).into() } else { line.into() };
                 self.flat.extend([&slips::mend(&without_attributes(&line)), "\n"]);
                 // Asked to, Python-Markdown reads Markdown inside HTML, as CommonMark does after an empty line.
                 if start.starts_with('<') && regex!(r#"^<\w+ [^>]*\bmarkdown\b[^>]*>$"#).is_match(start) {
@@ -95,7 +95,11 @@ impl Flattener {
         if let Some(found) = colons.or_else(slashes) {
             return Some(title_or(
                 found.get(2).or(found.get(3)),
-                found.get(1).map_or("", |kind| kind.as_str()),
+                found
+                    .get(1)
+                    .map(|kind| kind.as_str())
+                    .filter(|kind| !GROUPS.contains(kind))
+                    .unwrap_or_default(),
             ));
         }
         if let Some((_, length, info)) = fence_of(line) {
@@ -124,6 +128,13 @@ impl Flattener {
             found.get(2).or(found.get(4)).map(|title| title.as_str().to_owned()).or(kind).unwrap_or_default(),
         )
     }
+}
+
+/// Python-Markdown needs no space after `#`, and its extensions add `==marked==`, `^^inserted^^` and `++ctrl+c++`.
+fn from_python_markdown(line: &str) -> String {
+    let line = regex!(r"^(#{1,6})([^#\s!])").replace(line, "$1 $2");
+    let marks = regex!(r"\B(?:==(\w(?:[^=]*[^=\s])?)==|\^\^(\w[^^]*)\^\^|\+\+(\w+(?:[+-]\w+)*)\+\+)\B");
+    slips::replace_in_prose(&line, marks, |found| found.extract::<1>().1[0].to_owned())
 }
 
 /// A block of its own that holds `label`, or only a break between blocks if that is empty.

@@ -188,6 +188,9 @@ impl Renderer<'_> {
         let hides_lines = self.dialect == Dialect::MdBook && language == "rust";
         for line in code.split_inclusive('\n') {
             match line.trim() {
+                start
+                    if self.dialect == Dialect::Mdx
+                        && regex!(r"^\W+ highlight-(?:next-line|start|end)\W*$").is_match(start) => {}
                 start if hides_lines && (start == "#" || start.starts_with("# ")) => {}
                 start if hides_lines && start.starts_with("##") => {
                     self.html.push_str(&escape(&line.replacen('#', "", 1)))

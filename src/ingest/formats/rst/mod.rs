@@ -207,7 +207,9 @@ impl Renderer<'_> {
             inline::to_html(introduction.as_ref().unwrap_or(&text), &self.substitutions)
         ));
         let literal = if introduction.is_some() { indented(&lines[length..]) } else { &[] };
-        self.code(&self.language.clone(), &flush_left(literal));
+        if !literal.is_empty() {
+            self.code(&self.language.clone(), &flush_left(literal));
+        }
         length + literal.len()
     }
 
