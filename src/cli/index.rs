@@ -1,31 +1,35 @@
 //! Reports what a reload did.
 
+use anyhow::ensure;
+
+use super::Output;
 use crate::engine::{Engine, ReloadReport};
 
-/// Reloads ahead of another command, so the report goes to the log.
-pub(super) async fn refresh(engine: &Engine) -> anyhow::Result<()> {
+/// `footnote index`. A source that could not be read fails the command, after the others have been indexed.
+pub(super) async fn run(engine: &Engine, output: Output) -> anyhow::Result<()> {
     let done = engine.reload().await?;
-    for skipped in &done.skipped {
-        tracing::warn!("skipped {}: {}", skipped.page, skipped.reason);
-    }
-    tracing::info!("{}", totals(&done));
+    output.print(&done, report)?;
+    ensure!(done.problems.is_empty(), "{}", done.problems.join("\n"));
     Ok(())
 }
 
-pub(super) fn report(done: &ReloadReport) -> String {
-    let skipped = done.skipped.iter().map(|skipped| format!("skipped {}: {}", skipped.page, skipped.reason));
-    skipped.chain([totals(done)]).collect::<Vec<_>>().join("\n")
+/// Reloads ahead of another command, so the report goes to the log.
+pub(super) async fn refresh(engine: &Engine) -> anyhow::Result<()> {
+    engine.reload().await?.log();
+    Ok(())
 }
 
-fn totals(done: &ReloadReport) -> String {
-    format!(
-        "pages: {} added, {} changed, {} removed, {} skipped, {} unchanged; passages: {}, of which {} embedded",
-        done.added.len(),
-        done.changed.len(),
-        done.removed.len(),
-        done.skipped.len(),
-        done.unchanged,
-        done.passages,
-        done.embedded
-    )
+/// For a command that stays running. A restart is nobody's go-ahead for dropping pages, but `--docs` is.
+pub(super) async fn refresh_from_now_on(engine: &Engine, has_docs_flag: bool) -> anyhow::Result<()> {
+    if engine.settings().sources.is_empty() {
+        return Ok(());
+    }
+    let done = if has_docs_flag { engine.reload().await } else { engine.refresh().await };
+    done?.log();
+    tokio::spawn(engine.clone().keep_fresh());
+    Ok(())
+}
+
+fn report(done: &ReloadReport) -> String {
+    [done.changes(), done.skipped_by_reason(), vec![done.totals()]].concat().join("\n")
 }

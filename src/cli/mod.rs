@@ -130,10 +130,8 @@ async fn run(Cli { flags, command }: Cli) -> anyhow::Result<()> {
             let results = engine.admit(&query)?.search(limit.into()).await?;
             output.print(&SearchResults { results }, |found| print::excerpts(&found.results))
         }
-        Command::Bot => bot::run(config).await,
-        Command::Index { output } => {
-            output.print(&Engine::open(config).await?.reload().await?, index::report)
-        }
+        Command::Bot => bot::run(config, &flags).await,
+        Command::Index { output } => index::run(&Engine::open(config).await?, output).await,
     }
 }
 

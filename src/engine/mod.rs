@@ -5,6 +5,7 @@ mod ask;
 mod asking;
 mod calibration;
 mod ground;
+mod refresh;
 mod reload;
 mod reply;
 mod search;

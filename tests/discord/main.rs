@@ -14,6 +14,7 @@ mod ask;
 mod lifecycle;
 mod limits;
 mod real;
+mod refresh;
 mod safety;
 mod search;
 mod stand_in;

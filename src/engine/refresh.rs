@@ -1,0 +1,74 @@
+//! Keeps a running bot's index up to date: every source on its schedule, and folders when they change.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use super::reload::Occasion;
+use super::{Core, Engine, ReloadReport};
+use crate::config::Source;
+use crate::error::Error;
+
+const LOOK_EVERY: Duration = Duration::from_secs(2);
+/// Looking at a huge or distant folder takes at most about this share of the time.
+const LOOKING_SHARE: u32 = 50;
+/// A source with a problem is tried again this soon, however long its schedule.
+const RETRY_AFTER: Duration = Duration::from_secs(600);
+
+impl Engine {
+    /// Reads every source as an automatic refresh does: one that would lose many pages waits for an admin.
+    pub(crate) async fn refresh(&self) -> Result<ReloadReport, Error> {
+        let names: Vec<String> = self.settings().sources.iter().map(Source::name).collect();
+        self.run(move |core| core.reload(Occasion::Unattended(&names))).await
+    }
+
+    /// Refreshes the sources as they fall due. It never ends, so spawn it.
+    pub(crate) async fn keep_fresh(self) {
+        let (mut seen, mut pause) = (HashMap::new(), LOOK_EVERY);
+        loop {
+            tokio::time::sleep(pause).await;
+            let started = Instant::now();
+            let due;
+            (due, seen) =
+                self.run(move |core| Ok((core.due_sources(&mut seen), seen))).await.unwrap_or_default();
+            pause = LOOK_EVERY.max(started.elapsed() * LOOKING_SHARE);
+            if due.is_empty() {
+                continue;
+            }
+            match self.run(move |core| core.reload(Occasion::Unattended(&due))).await {
+                Ok(done) if done.changes().is_empty() && done.problems.is_empty() => {}
+                Ok(done) => done.log(),
+                Err(error) => tracing::warn!("the index was not refreshed: {error}"),
+            }
+        }
+    }
+}
+
+impl Core {
+    /// `seen` holds each folder's fingerprint at the last look. A folder is read once it has stopped
+    /// changing, so that a checkout or a copy is not caught halfway.
+    fn due_sources(&self, seen: &mut HashMap<String, Option<u64>>) -> Vec<String> {
+        let readings = self.reloads.readings().clone();
+        let mut due = Vec::new();
+        for source in &self.settings.sources {
+            let (Some(every), name) = (source.refresh, source.name()) else { continue };
+            let fingerprint = self.fingerprint(source);
+            let is_still = seen.insert(name.clone(), fingerprint) == Some(fingerprint);
+            let is_due = readings.get(&name).is_none_or(|last| {
+                let every = if last.problem.is_some() { every.min(RETRY_AFTER) } else { every };
+                last.at.elapsed() >= every || (is_still && fingerprint != last.fingerprint)
+            });
+            due.extend(is_due.then_some(name));
+        }
+        due
+    }
+}
+
+impl ReloadReport {
+    pub(crate) fn log(&self) {
+        // File names and servers' words must not steer the operator's terminal, or forge a line of the log.
+        for line in self.skipped_by_reason().iter().chain(&self.problems) {
+            tracing::warn!("{}", line.replace(char::is_control, " "));
+        }
+        tracing::info!("{}", self.totals());
+    }
+}
