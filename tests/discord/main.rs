@@ -11,6 +11,7 @@ pub mod project;
 
 mod admin;
 mod ask;
+mod documents;
 mod lifecycle;
 mod limits;
 mod real;
