@@ -39,3 +39,27 @@ fn an_article_is_found_by_its_number_and_named_with_its_law() {
     let first = found.lines().find(|line| line.contains("Artículo")).unwrap_or_default();
     assert!(first.contains("Ley de alquileres") && first.contains("Artículo 9"), "{found}");
 }
+
+#[test]
+fn two_facts_under_two_headings_give_two_links() {
+    let page =
+        "# Mail\n\n## Size\n\nAn attachment may be 25 MB.\n\n## Count\n\nA mail may have one attachment.\n";
+    let found = search(&scene_with("mail.md", page), "mail attachment");
+    assert!(found.contains("mail.html#size") && found.contains("mail.html#count"), "{found}");
+}
+
+#[test]
+fn the_config_is_read_however_it_was_saved() {
+    let ai = FakeOpenAi::start();
+    let project = manual(&ai).config("contact = 'Pregunta a Begoña, que está en línea también mañana.'");
+    let text = std::fs::read_to_string(project.path("footnote.toml")).unwrap().replace('\n', "\r\n");
+    let marked = format!("\u{feff}{text}");
+    for saved in [
+        marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        encoding_rs::WINDOWS_1252.encode(&text).0.into_owned(),
+        marked.into_bytes(),
+    ] {
+        project.write("footnote.toml", saved);
+        assert_contains(project.json(&["ask", OFF_TOPIC])["contact"].as_str().unwrap(), "Begoña, que está");
+    }
+}
