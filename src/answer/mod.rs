@@ -2,10 +2,14 @@
 
 mod generate;
 mod injection;
+mod long_code;
 mod markers;
 mod question;
 mod quote;
 mod retrieve;
+mod signals;
+mod study;
+mod weights;
 
 use crate::document::{Unit, lay_out, plain_text};
 use crate::index::Hit;
@@ -45,6 +49,11 @@ impl Excerpt {
 
     pub(crate) fn plain_text(&self) -> String {
         plain_text(&self.units)
+    }
+
+    /// As the reranker and the reader get it.
+    fn with_topic(&self) -> String {
+        format!("{}\n{}", self.hit.topic(), self.plain_text())
     }
 
     pub(crate) fn text(&self) -> String {

@@ -1,16 +1,21 @@
 //! What can be told of a question before anything is searched.
 
+use unicode_segmentation::UnicodeSegmentation;
+
 use crate::index::{Snapshot, fold, language_of, terms, words};
 use crate::locale::Language;
 
 /// With more words of its own than this, a follow-up stands alone.
 const MOST_TERMS_OF_A_FOLLOW_UP: usize = 3;
 
+/// How many times as often the documents must use a formal word, for it to replace an everyday one.
+const MORE_USUAL: usize = 2;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Question {
     /// As it was written.
     pub asked: String,
-    /// Without greetings and thanks.
+    /// Without greetings and thanks, and in the documents' words where we know them.
     pub text: String,
     pub kind: Kind,
     /// Whether it is in another language than the documents, so that its words can't be expected in them.
@@ -29,7 +34,7 @@ pub(crate) enum Kind {
 impl Question {
     pub(crate) fn read(asked: &str, snapshot: &Snapshot) -> Self {
         let language = language_of(asked, snapshot.language);
-        let text = without_courtesies(asked, language);
+        let text = in_formal_words(&without_courtesies(asked, language), snapshot);
         let is_foreign = language != snapshot.language;
         let is_unknown = |word: &&str| {
             let terms = terms(word, snapshot.language);
@@ -69,6 +74,19 @@ fn without_courtesies(text: &str, language: Language) -> String {
     let kept: String =
         clauses(text).filter(|clause| !language.lexicon().courtesy.is_match(&opening(clause))).collect();
     if kept.contains(char::is_alphanumeric) { kept.trim().to_owned() } else { text.to_owned() }
+}
+
+/// Tenants say "casero" and "huseier", and the laws "arrendador" and "utleier".
+fn in_formal_words(text: &str, snapshot: &Snapshot) -> String {
+    let frequency =
+        |word: &str| terms(word, snapshot.language).first().map_or(0, |term| snapshot.frequency(term));
+    let formal = |word: &str| {
+        let folded = fold(word);
+        let (formal, _) =
+            snapshot.language.lexicon().formal.iter().find(|(_, everyday)| everyday.contains(&folded))?;
+        (frequency(formal) > MORE_USUAL * frequency(word)).then_some(formal.as_str())
+    };
+    text.split_word_bounds().map(|word| formal(word).unwrap_or(word)).collect()
 }
 
 fn kind_of(text: &str, language: Language) -> Kind {

@@ -1,14 +1,14 @@
 //! Hybrid search, then reranking.
 
-use super::injection::without_orders;
+use super::weights::Weights;
 use super::{Excerpt, Question};
-use crate::document::plain_text;
-use crate::index::{Snapshot, terms};
-use crate::locale::Language;
+use crate::document::provision;
+use crate::index::{Hit, Probe, Snapshot, search_terms};
 use crate::models::Models;
 
 const SEARCHED: usize = 60;
-const RERANKED: usize = 20;
+/// Puts the provision that a question names ahead of those that only refer to it.
+const NAMED_BONUS: f32 = 12.0;
 
 /// What the documents hold on a question or a claim.
 pub(crate) struct Evidence {
@@ -17,6 +17,66 @@ pub(crate) struct Evidence {
     pub candidates: Vec<Candidate>,
     /// Of the nearest passages, highest first.
     pub cosines: Vec<f32>,
+    pub(super) probe: Probe,
+}
+
+pub(crate) struct Candidate {
+    pub excerpt: Excerpt,
+    /// Its BM25 score as a share of the best.
+    pub(super) keywords: f32,
+    pub(super) rerank: Option<f32>,
+    /// Whether it belongs to a provision that the question names.
+    pub(super) is_named: bool,
+}
+
+/// `reranked` is how many candidates are kept. The reranker's time grows with it.
+pub(crate) fn retrieve(
+    snapshot: &Snapshot,
+    models: &Models,
+    question: Question,
+    reranked: usize,
+) -> anyhow::Result<Evidence> {
+    let probe = snapshot.probe(&models.embedding.query(&question.text)?)?;
+    let mut hits = snapshot.search(&probe, &search_terms(&question.text, snapshot.language), SEARCHED)?;
+    let mut cosines: Vec<f32> = hits.iter().map(|hit| hit.cosine).collect();
+    cosines.sort_by(|a, b| b.total_cmp(a));
+
+    let named = provision::named(&question.text);
+    for hit in snapshot.provisions(&named, &probe)? {
+        if !hits.iter().any(|found| found.shares_section_with(&hit) && found.position == hit.position) {
+            hits.push(hit);
+        }
+    }
+    let best_bm25 = hits.iter().map(|hit| hit.bm25).fold(f32::MIN_POSITIVE, f32::max);
+    let candidate = |hit: Hit| Candidate {
+        // Few words of another language are in the documents, and those that are match by chance.
+        keywords: hit.bm25 / best_bm25 * if question.is_foreign { 0.3 } else { 1.0 },
+        rerank: None,
+        is_named: hit.passage().provision().is_some_and(|number| named.contains(&number)),
+        excerpt: Excerpt::of(hit),
+    };
+    let mut candidates: Vec<_> =
+        hits.into_iter().map(candidate).filter(|candidate| !candidate.excerpt.units.is_empty()).collect();
+    let weights = Weights::of(snapshot.language);
+    let best_first = |a: &Candidate, b: &Candidate| b.score(weights).total_cmp(&a.score(weights));
+    candidates.sort_by(best_first);
+    candidates.truncate(reranked);
+    if let Some(reranker) = &models.reranker {
+        let texts: Vec<String> = candidates.iter().map(|candidate| candidate.excerpt.with_topic()).collect();
+        for (candidate, logit) in candidates.iter_mut().zip(reranker.score(&question.text, &texts)?) {
+            candidate.rerank = Some(logit);
+        }
+        candidates.sort_by(best_first);
+    }
+    Ok(Evidence { question, candidates, cosines, probe })
+}
+
+impl Candidate {
+    /// The reranker is blended in: by itself it orders passages no better than the search does.
+    pub(super) fn score(&self, weights: &Weights) -> f32 {
+        let found = self.excerpt.hit.lead + weights.keywords * self.keywords;
+        found + weights.rerank * self.rerank.unwrap_or(0.0) + NAMED_BONUS * f32::from(self.is_named)
+    }
 }
 
 impl Evidence {
@@ -27,37 +87,4 @@ impl Evidence {
         all.sort_by_key(|(rank, _)| *rank);
         self.candidates = all.into_iter().map(|(_, candidate)| candidate).collect();
     }
-}
-
-pub(crate) struct Candidate {
-    pub excerpt: Excerpt,
-    pub score: f32,
-}
-
-pub(crate) fn retrieve(snapshot: &Snapshot, models: &Models, asked: Question) -> anyhow::Result<Evidence> {
-    let question = &asked.text;
-    let hits =
-        snapshot.search(&models.embedding.query(question)?, &terms(question, snapshot.language), SEARCHED)?;
-    let mut cosines: Vec<f32> = hits.iter().map(|hit| hit.cosine).collect();
-    cosines.sort_by(|a, b| b.total_cmp(a));
-    let keyword_weight = if snapshot.language == Language::English { 0.06 } else { 0.3 };
-    let scored = |hit: crate::index::Hit| Candidate {
-        score: 10.0 * hit.cosine + keyword_weight * hit.bm25,
-        excerpt: Excerpt { units: without_orders(&hit.passage().units), hit },
-    };
-    let mut candidates: Vec<_> =
-        hits.into_iter().map(scored).filter(|candidate| !candidate.excerpt.units.is_empty()).collect();
-    candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    candidates.truncate(RERANKED);
-    if let Some(reranker) = &models.reranker {
-        let text = |Candidate { excerpt, .. }: &Candidate| {
-            format!("{}\n{}", excerpt.hit.heading(), plain_text(&excerpt.units))
-        };
-        let logits = reranker.score(question, &candidates.iter().map(text).collect::<Vec<_>>())?;
-        for (candidate, logit) in candidates.iter_mut().zip(logits) {
-            candidate.score += 0.4 * logit;
-        }
-        candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
-    }
-    Ok(Evidence { question: asked, candidates, cosines })
 }

@@ -6,13 +6,16 @@
 pub(crate) mod encoding;
 pub(crate) mod inline;
 mod passage;
+pub(crate) mod provision;
 mod sentences;
 mod unit;
+mod window;
 
 use serde::Serialize;
 
 pub(crate) use passage::{Passage, cut_into_passages};
 pub(crate) use unit::{Kind, Unit, lay_out, plain_text, units_of};
+pub(crate) use window::Window;
 
 /// One document, as read from a source.
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]

@@ -22,6 +22,11 @@ impl Passage {
         plain_text(&self.units)
     }
 
+    /// The number of the provision that it belongs to, if it is part of a law.
+    pub(crate) fn provision(&self) -> Option<String> {
+        super::provision::headed(self.trail.last()?)
+    }
+
     /// The text with its code spans and fences.
     pub(crate) fn text(&self) -> String {
         lay_out(&self.units, |_, unit| unit.to_string())

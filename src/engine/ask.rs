@@ -11,6 +11,7 @@ use crate::index::Snapshot;
 use crate::locale::{Language, Message};
 use crate::models::Conversation;
 
+pub(super) const RERANKED: usize = 20;
 /// Under this confidence in the quotation, an LLM is asked for a better search.
 const WEAK_SEARCH: f64 = 0.5;
 /// How much of a follow-up's own words the quotation must hold, for it to be about them.
@@ -76,7 +77,7 @@ impl Core {
     }
 
     fn quote(&self, snapshot: &Snapshot, question: Question) -> anyhow::Result<Attempt> {
-        let evidence = retrieve(snapshot, &self.models, question)?;
+        let evidence = retrieve(snapshot, &self.models, question, RERANKED)?;
         let Quotation { draft, signals } = quote(snapshot, &self.models, &evidence)?;
         let measured = Measurements {
             drafted: if draft.sources.is_empty() { Drafted::NoPassages } else { Drafted::Cited },

@@ -13,7 +13,7 @@ pub(super) struct Grounded {
 }
 
 pub(super) fn premise(excerpt: &Excerpt) -> Premise<'_> {
-    Premise { heading: excerpt.hit.heading(), units: &excerpt.units }
+    Premise { heading: excerpt.hit.topic(), units: &excerpt.units }
 }
 
 pub(super) fn ground(grounder: &Grounder, draft: Draft, question: &str) -> anyhow::Result<Grounded> {

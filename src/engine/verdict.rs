@@ -5,7 +5,7 @@ use super::{Core, StatementVerdict, Verdict};
 use crate::answer::Excerpt;
 use crate::confidence::{Decider, Level, Outcome, Purpose, Standing, similarity};
 use crate::config::Policy;
-use crate::grounding::Window;
+use crate::document::Window;
 use crate::locale::{Language, Message};
 
 impl Core {

@@ -11,6 +11,8 @@ use crate::grounding::{Finding, Grounder, in_context, split_claim};
 
 /// Each costs a search and several readings, and the rest count as not covered.
 pub(super) const MOST_STATEMENTS: usize = 8;
+/// A claim names its subject more fully than a question does, so the search needs less help.
+const RERANKED: usize = 10;
 const PASSAGES_READ: usize = 4;
 
 pub(crate) struct Checked {
@@ -80,7 +82,7 @@ fn examine(
         };
         return Ok((hits.into_iter().map(Excerpt::of).collect(), Finding::default(), measured));
     }
-    let evidence = retrieve(snapshot, models, question)?;
+    let evidence = retrieve(snapshot, models, question, RERANKED)?;
     let passages: Vec<Excerpt> =
         evidence.candidates.into_iter().take(PASSAGES_READ).map(|candidate| candidate.excerpt).collect();
     let premises: Vec<_> = passages.iter().map(premise).collect();

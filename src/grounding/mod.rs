@@ -8,16 +8,14 @@ mod numbers;
 mod review;
 mod signals;
 mod statements;
-mod windows;
 
 use crate::confidence::Decider;
-use crate::document::{Unit, plain_text};
+use crate::document::{Unit, Window, plain_text};
 use crate::index::Snapshot;
 use crate::models::{Conversation, Models};
 pub(crate) use finding::Finding;
 pub(crate) use review::Review;
 pub(crate) use statements::{in_context, split_claim};
-pub(crate) use windows::Window;
 
 pub(crate) struct Grounder<'a> {
     pub models: &'a Models,

@@ -2,7 +2,7 @@
 //! doubt most correct paraphrases; lesser doubt lowers the confidence instead.
 
 use super::literals::Vocabulary;
-use super::statements::{in_context, is_lead_in, opens_with_pronoun};
+use super::statements::{in_context, is_lead_in};
 use super::{Finding, Grounder, Premise};
 use crate::confidence::Outcome;
 use crate::document::Unit;
@@ -51,7 +51,9 @@ impl Grounder<'_> {
                 Review::Removed
             } else if is_lead_in(text, language) {
                 Review::LeadIn
-            } else if before.is_some_and(|(_, removed)| removed) && opens_with_pronoun(text, language) {
+            } else if before.is_some_and(|(_, removed)| removed)
+                && language.lexicon().opens_with_pronoun(text)
+            {
                 // Its pronoun would point at the wrong sentence.
                 Review::Removed
             } else {

@@ -71,14 +71,10 @@ pub(super) fn is_lead_in(sentence: &str, language: Language) -> bool {
         .all(|word| lexicon.stop_words.contains(&word) || lexicon.lead_ins.contains(&word))
 }
 
-pub(super) fn opens_with_pronoun(sentence: &str, language: Language) -> bool {
-    words(sentence).next().is_some_and(|word| language.lexicon().pronouns.contains(&fold(word)))
-}
-
 /// The statement as it is checked: one that opens with a pronoun gets the subject of the sentence
 /// before it, or failing that the whole of that sentence.
 pub(crate) fn in_context(statement: &str, before: Option<&str>, language: Language) -> String {
-    match before.filter(|_| opens_with_pronoun(statement, language)) {
+    match before.filter(|_| language.lexicon().opens_with_pronoun(statement)) {
         Some(before) => {
             with_subject(statement, before, language).unwrap_or_else(|| format!("{before} {statement}"))
         }
@@ -97,7 +93,8 @@ fn with_subject(statement: &str, before: &str, language: Language) -> Option<Str
     let subject =
         before[..before.iter().take(LONGEST_SUBJECT_WORDS + 1).position(|word| is_verb(word))?].join(" ");
     let is_plain = !is_lead_in(&subject, language) && !subject.contains(',');
-    (opens_with_pronoun(pronoun, language) && stands_alone && is_plain).then(|| format!("{subject} {rest}"))
+    (language.lexicon().opens_with_pronoun(pronoun) && stands_alone && is_plain)
+        .then(|| format!("{subject} {rest}"))
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::store::{Digest, StoredPage};
+use crate::document::Passage;
 
 /// On this many pages a passage is boilerplate, and no one page's title describes it.
 const REPEATED_ON_PAGES: usize = 3;
@@ -25,8 +26,30 @@ pub(super) struct Place {
 }
 
 impl Entry {
+    /// What is embedded.
     pub(super) fn text(&self, pages: &[Arc<StoredPage>]) -> String {
         text_at(pages, self.places[0], self.is_boilerplate)
+    }
+
+    /// What is searched by keyword, where a law's name does no harm.
+    pub(super) fn keywords(&self, pages: &[Arc<StoredPage>]) -> String {
+        let page = &pages[self.places[0].page];
+        let passage = &page.passages[self.places[0].passage];
+        if self.is_boilerplate {
+            self.text(pages)
+        } else {
+            format!("{}\n{}", page.heading(passage), passage.plain_text())
+        }
+    }
+}
+
+impl StoredPage {
+    /// The heading for a small model. A law's long title and chapter would drown the provision's own text.
+    pub(super) fn topic(&self, passage: &Passage) -> String {
+        match passage.trail.last().filter(|_| passage.provision().is_some()) {
+            Some(provision) => provision.clone(),
+            None => self.heading(passage),
+        }
     }
 }
 
@@ -69,7 +92,7 @@ fn text_at(pages: &[Arc<StoredPage>], place: Place, nearest_heading_only: bool) 
     let heading = if nearest_heading_only {
         passage.trail.last().cloned().unwrap_or_default()
     } else {
-        page.heading(passage)
+        page.topic(passage)
     };
     format!("{heading}\n{}", passage.plain_text())
 }

@@ -7,7 +7,7 @@ use tantivy::query::{BooleanQuery, Query, TermQuery};
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{ReloadPolicy, Searcher, Term, doc};
 
-use super::terms::terms;
+use super::terms::search_terms;
 use crate::locale::Language;
 
 const WRITER_BYTES: usize = 15_000_000;
@@ -31,7 +31,7 @@ impl Keywords {
         let mut writer = tantivy::Index::builder()
             .schema(schema.build())
             .single_segment_index_writer(RamDirectory::create(), WRITER_BYTES)?;
-        for joined in texts.map(|text| terms(&text, language).join(" ")).collect::<Vec<_>>() {
+        for joined in texts.map(|text| search_terms(&text, language).join(" ")).collect::<Vec<_>>() {
             writer.add_document(doc!(field => joined))?;
         }
         let reader = writer.finalize()?.reader_builder().reload_policy(ReloadPolicy::Manual).try_into()?;

@@ -3,6 +3,7 @@
 mod entries;
 mod graph;
 mod keywords;
+mod probe;
 mod snapshot;
 mod store;
 mod terms;
@@ -22,10 +23,11 @@ use crate::models::Embedding;
 use crate::progress::Progress;
 use entries::Entry;
 use graph::Graph;
+pub(crate) use probe::Probe;
 pub(crate) use snapshot::{Hit, Snapshot};
 pub(crate) use store::StoredPage;
 use store::{Manifest, Store};
-pub(crate) use terms::{fold, language_of, terms, words};
+pub(crate) use terms::{KeyTerms, fold, language_of, search_terms, terms, words};
 
 /// Small enough that a question waits for the cores only briefly, and that a crash loses little.
 const EMBEDDING_BATCH: usize = 32;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use rayon::prelude::*;
@@ -10,11 +10,11 @@ use rayon::prelude::*;
 use super::entries::{Entry, Place};
 use super::graph::Graph;
 use super::keywords::Keywords;
+use super::probe::{Probe, SAMPLE_SIZE, Sample};
 use super::store::{Manifest, StoredPage};
-use super::terms::{KeyTerms, terms};
+use super::terms::{KeyTerms, search_terms, terms};
 use crate::document::Passage;
 use crate::locale::Language;
-use crate::models::cosine;
 
 /// Keyword matches past this rank count as none.
 const SCORED_BY_KEYWORD: usize = 1000;
@@ -27,6 +27,7 @@ pub(crate) struct Snapshot {
     entries: Vec<Entry>,
     positions: HashMap<u64, usize>,
     keywords: Keywords,
+    sample: OnceLock<Sample>,
 }
 
 /// A passage that a search found.
@@ -36,6 +37,8 @@ pub(crate) struct Hit {
     /// Its position among the page's passages.
     pub position: usize,
     pub cosine: f32,
+    /// See [`Probe::lead`].
+    pub lead: f32,
     pub bm25: f32,
 }
 
@@ -46,6 +49,11 @@ impl Hit {
 
     pub(crate) fn heading(&self) -> String {
         self.page.heading(self.passage())
+    }
+
+    /// The heading as the local models read it.
+    pub(crate) fn topic(&self) -> String {
+        self.page.topic(self.passage())
     }
 
     /// The positions of the other passages of its section, nearest first.
@@ -71,9 +79,9 @@ impl Snapshot {
         graph: Option<Graph>,
         language: Language,
     ) -> anyhow::Result<Self> {
-        let keywords = Keywords::new(entries.par_iter().map(|entry| entry.text(&pages)), language)?;
+        let keywords = Keywords::new(entries.par_iter().map(|entry| entry.keywords(&pages)), language)?;
         let positions = entries.iter().enumerate().map(|(position, entry)| (entry.key, position)).collect();
-        Ok(Self { manifest, graph, language, pages, entries, positions, keywords })
+        Ok(Self { manifest, graph, language, pages, entries, positions, keywords, sample: OnceLock::new() })
     }
 
     /// In order of path.
@@ -103,10 +111,23 @@ impl Snapshot {
         }
     }
 
-    /// The best `count` by meaning and the best `count` by keyword, each with both scores.
+    pub(crate) fn probe(&self, vector: &[f32]) -> anyhow::Result<Probe> {
+        if let Some(sample) = self.sample.get() {
+            return Ok(sample.probe(vector));
+        }
+        // Keys are hashes, so the lowest are a fair sample, and mostly the same ones after a reload.
+        let mut keys: Vec<u64> = self.keys().collect();
+        keys.sort_unstable();
+        let vectors =
+            self.graph.iter().flat_map(|graph| keys.iter().take(SAMPLE_SIZE).map(|&key| graph.vector(key)));
+        let sample = Sample::new(vectors.collect::<anyhow::Result<_>>()?);
+        Ok(self.sample.get_or_init(|| sample).probe(vector))
+    }
+
+    /// The best `count` by cosine, by lead and by keyword, each with all three scores.
     pub(crate) fn search(
         &self,
-        vector: &[f32],
+        probe: &Probe,
         query_terms: &[String],
         count: usize,
     ) -> anyhow::Result<Vec<Hit>> {
@@ -114,27 +135,44 @@ impl Snapshot {
         let by_keyword = self.keywords.search(query_terms, SCORED_BY_KEYWORD.max(count))?;
         let mut found: BTreeMap<usize, f32> = by_keyword.iter().take(count).copied().collect();
         let by_keyword: HashMap<usize, f32> = by_keyword.into_iter().collect();
-        for position in graph.nearest(vector, count)?.iter().filter_map(|key| self.positions.get(key)) {
+        let nearest = [graph.nearest(&probe.plain, count)?, graph.nearest(&probe.damped, count)?];
+        for position in nearest.iter().flatten().filter_map(|key| self.positions.get(key)) {
             found.insert(*position, by_keyword.get(position).copied().unwrap_or(0.0));
         }
         let hit = |(position, bm25): (usize, f32)| {
             let entry = &self.entries[position];
-            let place = self.fittest_place(entry, query_terms);
-            Ok(Hit {
-                page: self.pages[place.page].clone(),
-                position: place.passage,
-                cosine: cosine(vector, &graph.vector(entry.key)?),
-                bm25,
-            })
+            Ok(self.hit(self.fittest_place(entry, query_terms), probe, &graph.vector(entry.key)?, bm25))
         };
         found.into_iter().map(hit).collect()
     }
 
-    /// The best `count` by meaning alone, nearest first.
+    /// The best `count` by cosine, nearest first.
     pub(crate) fn nearest(&self, vector: &[f32], count: usize) -> anyhow::Result<Vec<Hit>> {
-        let mut hits = self.search(vector, &[], count.clamp(1, self.entries.len().max(1)))?;
+        let mut hits = self.search(&self.probe(vector)?, &[], count.clamp(1, self.entries.len().max(1)))?;
         hits.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));
+        hits.truncate(count);
         Ok(hits)
+    }
+
+    /// The passages of the provisions with these numbers.
+    pub(crate) fn provisions(&self, numbers: &[String], probe: &Probe) -> anyhow::Result<Vec<Hit>> {
+        let Some(graph) = self.graph.as_ref().filter(|_| !numbers.is_empty()) else { return Ok(Vec::new()) };
+        let is_named = |place: &Place| {
+            self.pages[place.page].passages[place.passage]
+                .provision()
+                .is_some_and(|number| numbers.contains(&number))
+        };
+        let places =
+            self.entries.iter().flat_map(|entry| entry.places.iter().map(|place| (entry.key, *place)));
+        places
+            .filter(|(_, place)| is_named(place))
+            .map(|(key, place)| Ok(self.hit(place, probe, &graph.vector(key)?, 0.0)))
+            .collect()
+    }
+
+    fn hit(&self, place: Place, probe: &Probe, vector: &[f32], bm25: f32) -> Hit {
+        let page = self.pages[place.page].clone();
+        Hit { page, position: place.passage, cosine: probe.cosine(vector), lead: probe.lead(vector), bm25 }
     }
 
     /// Repeated text is cited from the page that the query names, if it names one.
@@ -156,7 +194,8 @@ impl Snapshot {
     }
 
     pub(crate) fn key_terms(&self, text: &str) -> KeyTerms {
-        let rarities = terms(text, self.language).into_iter().map(|term| (term.clone(), self.rarity(&term)));
+        let rarities =
+            search_terms(text, self.language).into_iter().map(|term| (term.clone(), self.rarity(&term)));
         KeyTerms::new(rarities.collect(), self.language)
     }
 

@@ -1,6 +1,6 @@
 //! Text to keyword terms, the same way for passages and for questions.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use tantivy::tokenizer::{Language as Stemming, Stemmer, TextAnalyzer, WhitespaceTokenizer};
 use unicode_normalization::UnicodeNormalization;
@@ -9,6 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 use crate::locale::Language;
 
 const JOINERS: [char; 3] = ['-', '_', '.'];
+const PIECE_CHARS: usize = 4;
 const LONGEST_TERM_BYTES: usize = 80;
 
 /// Stems without stop words, in order. An identifier such as `opt-level` gives itself and its parts.
@@ -48,6 +49,26 @@ pub(crate) fn terms(text: &str, language: Language) -> Vec<String> {
     terms
 }
 
+/// The terms, and outside English their overlapping pieces too. Those find a word inside a Norwegian
+/// compound, and the forms of a Spanish word that the stemmer keeps apart.
+pub(crate) fn search_terms(text: &str, language: Language) -> Vec<String> {
+    let mut terms = terms(text, language);
+    if language != Language::English {
+        let pieces: Vec<String> = terms.iter().flat_map(|term| pieces(term)).collect();
+        terms.extend(pieces);
+    }
+    terms
+}
+
+fn pieces(term: &str) -> Vec<String> {
+    let letters: Vec<char> = format!("_{term}_").chars().collect();
+    // The mark keeps a piece from matching a whole word.
+    letters
+        .windows(PIECE_CHARS.min(letters.len()))
+        .map(|piece| std::iter::once(&'#').chain(piece).collect())
+        .collect()
+}
+
 /// The terms of a question or a statement, each weighed by how rare it is in the documents.
 pub(crate) struct KeyTerms {
     rarities: BTreeMap<String, f32>,
@@ -55,7 +76,7 @@ pub(crate) struct KeyTerms {
 }
 
 impl KeyTerms {
-    pub(super) fn new(rarities: BTreeMap<String, f32>, language: Language) -> Self {
+    pub(crate) fn new(rarities: BTreeMap<String, f32>, language: Language) -> Self {
         Self { rarities, language }
     }
 
@@ -65,8 +86,8 @@ impl KeyTerms {
 
     /// From 0 to 1: how much of their weight the text holds.
     pub(crate) fn coverage(&self, text: &str) -> f32 {
-        let found = terms(text, self.language);
-        self.share(|term| found.iter().any(|other| other == term))
+        let found: HashSet<String> = search_terms(text, self.language).into_iter().collect();
+        self.share(|term| found.contains(term))
     }
 
     pub(crate) fn share(&self, counts: impl Fn(&str) -> bool) -> f32 {
@@ -157,6 +178,13 @@ mod tests {
                 "{typed:?} in {written:?}"
             );
         }
+    }
+
+    #[test]
+    fn a_norwegian_word_is_partly_found_inside_a_compound() {
+        let terms = search_terms("depositum", Language::Norwegian).into_iter().map(|term| (term, 1.0));
+        let wanted = KeyTerms::new(terms.collect(), Language::Norwegian);
+        assert!(wanted.coverage("en depositumskonto") > 0.6 && wanted.coverage("en leiekonto") == 0.0);
     }
 
     #[test]

@@ -54,7 +54,8 @@ fn publish(index: &Index, pages: Vec<Page>) -> anyhow::Result<Changes> {
 
 fn pages_found(snapshot: &Snapshot, query: &str) -> Vec<String> {
     let vector = embedding("letters").query(query).unwrap();
-    let hits = snapshot.search(&vector, &terms(query, Language::English), 100).unwrap();
+    let hits =
+        snapshot.search(&snapshot.probe(&vector).unwrap(), &terms(query, Language::English), 100).unwrap();
     hits.iter().map(|hit| hit.page.path.clone()).collect()
 }
 

@@ -1,6 +1,6 @@
 //! What Footnote knows of each language's words, from `data/lexicons`.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -14,7 +14,7 @@ use super::Language;
 pub(crate) struct Lexicon {
     pub stop_words: Words,
     pub negations: Words,
-    pub pronouns: Words,
+    pronouns: Words,
     pub verbs: Words,
     pub conjunctions: Words,
     pub subordinators: Words,
@@ -24,6 +24,9 @@ pub(crate) struct Lexicon {
     #[serde(deserialize_with = "number_words")]
     pub numbers: HashMap<String, u32>,
     pub ones: Words,
+    /// A formal word, as it is spelled, with the everyday words for it.
+    #[serde(default)]
+    pub formal: BTreeMap<String, Words>,
     /// An LLM saying that the passages hold no answer.
     pub refusal: Pattern,
     /// A document addressing an LLM instead of its reader.
@@ -32,6 +35,16 @@ pub(crate) struct Lexicon {
     pub how_to: Pattern,
     pub yes_no: Pattern,
     pub elliptical: Pattern,
+}
+
+impl Lexicon {
+    /// Whether the sentence leans on the one before it.
+    pub(crate) fn opens_with_pronoun(&self, sentence: &str) -> bool {
+        let first = sentence
+            .split(|c: char| !c.is_alphanumeric() && c != '-' && c != '_')
+            .find(|word| !word.is_empty());
+        first.is_some_and(|word| self.pronouns.contains(&word.to_lowercase()))
+    }
 }
 
 impl Language {

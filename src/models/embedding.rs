@@ -59,7 +59,7 @@ pub(crate) fn cosine(first: &[f32], second: &[f32]) -> f32 {
     }
 }
 
-fn dot(first: &[f32], second: &[f32]) -> f32 {
+pub(crate) fn dot(first: &[f32], second: &[f32]) -> f32 {
     first.iter().zip(second).map(|(a, b)| a * b).sum()
 }
 

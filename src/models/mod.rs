@@ -22,7 +22,7 @@ use tokio::runtime::Handle;
 use crate::config::{ModelChoice, Settings};
 use catalogue::Role;
 pub(crate) use conversation::{Conversation, Room};
-pub(crate) use embedding::{Embedding, cosine};
+pub(crate) use embedding::{Embedding, cosine, dot};
 use encoder::{SentenceEncoder, SpanFinder};
 use local::{InferenceClassifier, Local, RelevanceClassifier};
 pub(crate) use prompts::{Prompts, Task};

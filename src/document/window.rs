@@ -1,9 +1,8 @@
-//! Short windows of the evidence, each able to stand alone as a premise.
+//! Short windows of a passage, each able to stand alone as a quotation or a premise.
 
 use std::collections::BTreeSet;
 
-use super::statements::opens_with_pronoun;
-use crate::document::{Kind, Unit};
+use super::{Kind, Unit};
 use crate::locale::Language;
 
 /// Some units of one passage.
@@ -16,7 +15,7 @@ pub(crate) struct Window {
 impl Window {
     /// The unit with what it leans on: its label, its list's lead-in, the sentence that its pronoun
     /// points at, or the code that it introduces.
-    pub(super) fn around(passage: usize, units: &[Unit], at: usize, language: Language) -> Self {
+    pub(crate) fn around(passage: usize, units: &[Unit], at: usize, language: Language) -> Self {
         let mut window = BTreeSet::from([at]);
         let opening = (0..=at).rev().find(|&earlier| units[earlier].kind != Kind::Sentence).unwrap_or(0);
         let is_listed = |unit: &Unit| matches!(unit.kind, Kind::Item { .. } | Kind::Row);
@@ -29,7 +28,7 @@ impl Window {
             window.insert(opening);
         }
         window.extend((0..opening).rev().take_while(|&earlier| units[earlier].kind == Kind::Term));
-        if at > 0 && (units[at].is_code() || opens_with_pronoun(&units[at].text, language)) {
+        if at > 0 && (units[at].is_code() || language.lexicon().opens_with_pronoun(&units[at].text)) {
             window.insert(at - 1);
         }
         if units.get(at + 1).is_some_and(|next| units[at].introduces(next)) {
