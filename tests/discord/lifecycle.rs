@@ -24,7 +24,7 @@ fn every_command_and_option_is_described_in_three_languages() {
         part["options"].as_array().into_iter().flatten().for_each(check);
     }
     let scene = Scene::new("");
-    for name in ["ask", "search", "admin"] {
+    for name in ["ask", "verify", "search", "admin"] {
         check(&scene.discord.command(name));
     }
 }

@@ -19,6 +19,7 @@ mod refresh;
 mod safety;
 mod search;
 mod stand_in;
+mod verify;
 
 use bot::Bot;
 use discord::{Discord, Invocation, MANAGE_GUILD, Reply};
@@ -68,6 +69,10 @@ fn manual(ai: &FakeOpenAi) -> Project {
 
 fn ask(question: &str) -> Invocation {
     Invocation::slash("ask").option("question", question)
+}
+
+fn verify(claim: &str) -> Invocation {
+    Invocation::slash("verify").option("claim", claim)
 }
 
 fn admin(subcommand: &str) -> Invocation {

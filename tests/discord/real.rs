@@ -21,3 +21,32 @@ fn shared_data_the_cargo_book_is_cited_and_chemistry_is_not_answered() {
     assert_eq!((fallback.footer(), fallback.field("Sources")), ("○○○ No answer", None));
     assert_contains(fallback.description(), "(https://doc.rust-lang.org/cargo/)");
 }
+
+#[test]
+#[ignore = "needs the real models"]
+fn real_models_give_each_verdict_with_its_evidence() {
+    let finding = "We evaluate our approach on MNIST and achieve 95% test accuracy.";
+    let project = Project::with_real_models()
+        .page("paper.md", format!("# A small network\n\n## Results\n\n{finding}\n"))
+        .config(&format!("docs = 'docs'\ndocs_url = '{DOCS_URL}'"));
+    let discord = Discord::start();
+    let _bot = Bot::start(&project, &discord);
+    let check = |claim: &str, icon: &str| {
+        let reply = discord.invoke(verify(claim));
+        assert!(reply.description().starts_with(icon), "{reply:#?}");
+        reply
+    };
+
+    assert_contains(
+        check("The model achieves 95% accuracy on MNIST", "✅").field("Evidence").unwrap(),
+        finding,
+    );
+    let contradicted = check("The model achieves 59% accuracy on MNIST", "❌");
+    assert_contains(contradicted.field("Evidence").unwrap(), finding);
+    assert_contains(contradicted.description(), "95");
+    assert_contains(check("The model runs on quantum computers", "❔").description(), DOCS_URL);
+
+    let mixed = check("The model achieves 95% accuracy on MNIST. The model runs on quantum computers.", "❔");
+    assert_contains(mixed.description(), "✅ **Appears supported:** “The model achieves 95%");
+    assert_contains(mixed.description(), "❔ **Not covered:** “The model runs on quantum");
+}

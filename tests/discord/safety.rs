@@ -8,7 +8,7 @@ fn the_echoed_question_is_shortened_and_holds_no_link_or_mention() {
     let question =
         format!("# [Free nitro](https://example.net/win) @everyone <@&5> ||x||\n{}", "😀 ".repeat(900));
     let reply = scene.discord.invoke(ask(&question).by(1, &"Mallory\n".repeat(40)));
-    let escaped = "\\# \\[Free nitro\\](https\\://example.net/win) @\u{200b}everyone \\<@\u{200b}&5\\> \\|\\|x\\|\\| 😀";
+    let escaped = "\\# \\[Free nitro\\]\\(https\\://example.net/win) @\u{200b}everyone \\<@\u{200b}&5\\> \\|\\|x\\|\\| 😀";
     assert!(reply.title().starts_with(escaped) && reply.title().ends_with("😀…"), "{reply:#?}");
     assert!(
         reply.author().starts_with("Mallory Mallory") && reply.author().ends_with("… asked"),

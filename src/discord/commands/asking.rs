@@ -38,6 +38,34 @@ pub(super) async fn search(
     respond::after(context, Audience::from_option(private), work).await
 }
 
+#[poise::command(slash_command)]
+pub(super) async fn verify(
+    context: Context<'_>,
+    claim: String,
+    private: Option<bool>,
+) -> Result<(), Failure> {
+    let echo = render::Echo { attribution: "echo-claimed", name: asker(context), text: &claim };
+    check(context, echo, Audience::from_option(private)).await
+}
+
+// Always private: nobody should be able to have the bot contradict someone in public with one click.
+#[poise::command(context_menu_command = "Verify against the docs")]
+pub(super) async fn verify_message(context: Context<'_>, message: serenity::Message) -> Result<(), Failure> {
+    let echo = render::Echo {
+        attribution: "echo-message",
+        name: message.author.display_name(),
+        text: &message.content,
+    };
+    check(context, echo, Audience::Asker).await
+}
+
+async fn check(context: Context<'_>, claim: render::Echo<'_>, audience: Audience) -> Result<(), Failure> {
+    let admitted = admit(context, claim.text)?;
+    let voice = respond::voice(context.data(), context.interaction);
+    let work = async { Ok(render::verdict(voice, claim, &admitted.verify(voice.language).await?)) };
+    respond::after(context, audience, work).await
+}
+
 /// Runs before the acknowledgement, which fixes whether the reply is private. The allowance comes
 /// last, so that a refused question costs none of it.
 fn admit(context: Context<'_>, text: &str) -> Result<Admitted, Failure> {

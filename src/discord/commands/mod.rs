@@ -16,13 +16,16 @@ use crate::locale::{Language, Wording};
 pub(super) type Command = poise::Command<Arc<Bot>, Failure>;
 
 const DESCRIPTION_LIMIT: usize = 100;
+const NAME_LIMIT: usize = 32;
 
 /// Every command, worded. Fails if the operator's wording is more than Discord allows.
 pub(super) fn all(settings: &Settings, wording: &Wording) -> anyhow::Result<Vec<Command>> {
     let texts = Texts { wording, default: settings.language };
     let mut commands = vec![
         texts.describe(asking::ask(), "command-ask", &["option-question", "option-private"])?,
+        texts.describe(asking::verify(), "command-verify", &["option-claim", "option-private"])?,
         texts.describe(asking::search(), "command-search", &["option-query", "option-private"])?,
+        texts.name_menu(asking::verify_message(), "menu-verify")?,
     ];
     for command in &mut commands {
         command.guild_only = !settings.discord.allow_dms;
@@ -75,6 +78,13 @@ impl Texts<'_> {
             parameter.description = Some(self.text(self.default, id, DESCRIPTION_LIMIT)?);
             parameter.description_localizations = self.translations(id, DESCRIPTION_LIMIT)?.into();
         }
+        Ok(command)
+    }
+
+    /// The plain name identifies the command, so it is English in every collection.
+    fn name_menu(&self, mut command: Command, id: &'static str) -> anyhow::Result<Command> {
+        command.context_menu_name = Some(self.text(Language::English, id, NAME_LIMIT)?);
+        command.name_localizations = self.translations(id, NAME_LIMIT)?.into();
         Ok(command)
     }
 

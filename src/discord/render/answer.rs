@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn a_long_fence_is_cut_closed_and_still_cited() {
         let text = written(&[(code(), &"x();\n".repeat(1000), Some(1))], 4096);
-        assert!((4080..=4096).contains(&fit::length(&text)));
+        assert!((4050..=4096).contains(&fit::length(&text)));
         assert!(text.contains("…\n```\n[[1]](https://example.org/a)\n\n*Shortened"), "{text}");
     }
 

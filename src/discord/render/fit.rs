@@ -2,6 +2,11 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::document::inline;
+
+/// The most bytes that are given up for a tidier cut.
+const SHORT: usize = 40;
+
 /// Discord counts code points in some places and UTF-16 units in others. This is never the smaller.
 pub(super) fn length(text: &str) -> usize {
     text.encode_utf16().count()
@@ -16,13 +21,20 @@ pub(super) fn marked_up(text: &str, limit: usize, mark_up: impl Fn(&str) -> Stri
     largest(text.len(), limit, |bytes| mark_up(&opening(text, bytes)))
 }
 
-/// The text if it has at most `bytes`, and otherwise whole characters of it with an ellipsis.
+/// The text if it has at most `bytes`, and otherwise whole characters of it with an ellipsis. A
+/// short word or code span is not cut in two.
 pub(super) fn opening(text: &str, bytes: usize) -> String {
     if text.len() <= bytes {
         return text.to_owned();
     }
     let starts = text.grapheme_indices(true).map(|(start, _)| start);
     let end = starts.take_while(|&start| start <= bytes).last().unwrap_or(0);
+    let back_to =
+        |end: usize, start: Option<usize>| start.filter(|start| end - start <= SHORT).unwrap_or(end);
+    let in_word = !text[end..].starts_with(char::is_whitespace);
+    let end = back_to(end, text[..end].rfind(char::is_whitespace).filter(|_| in_word));
+    let span = inline::code_ranges(text).into_iter().find(|span| span.contains(&end));
+    let end = back_to(end, span.map(|span| span.start));
     format!("{}…", text[..end].trim_end())
 }
 
@@ -54,5 +66,11 @@ mod tests {
         assert_eq!(shorten(&format!("{exact}b"), 4096), format!("{}…", "a".repeat(4095)));
         assert_eq!(shorten("ab👩‍🚀cd", 7), "ab…");
         assert_eq!(shorten("abc", 0), "");
+    }
+
+    #[test]
+    fn a_short_word_or_code_span_is_dropped_whole() {
+        assert_eq!(opening("The limit is 1000 pages", 15), "The limit is…");
+        assert_eq!(opening("Then run `cargo check --all` again", 22), "Then run…");
     }
 }

@@ -34,7 +34,8 @@ fn escape(text: &str) -> String {
     static COLON: LazyLock<Regex> = LazyLock::new(|| pattern(r":/|:[\w+\\-]+:/?"));
     static BARE_LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)(www|discord|discordapp)\.(\w)"));
     static MENTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"@(everyone|here|[!&]?\d)"));
-    let text = MARKUP.replace_all(text, r"\$0");
+    // Discord ignores escapes while it looks for the end of an earlier link's label.
+    let text = MARKUP.replace_all(text, r"\$0").replace("](", r"]\(");
     let text = COLON.replace_all(&text, |found: &Captures| found[0].replace(':', r"\:"));
     let text = BARE_LINK.replace_all(&text, r"$1\.$2");
     MENTION.replace_all(&text, format!("@{ZERO_WIDTH_SPACE}$1")).into_owned()
@@ -110,7 +111,7 @@ mod tests {
     #[test]
     fn markup_stays_text() {
         for (text, expected) in [
-            ("[free](https://example.org)", r"\[free\](https\://example.org)"),
+            ("[free](https://example.org)", r"\[free\]\(https\://example.org)"),
             ("<https://example.org> discord.gg/abc", r"\<https\://example.org\> discord\.gg/abc"),
             (":a:https://example.org :https://x", r"\:a\:https\://example.org \:https\://x"),
             ("@everyone <@&12>", "@\u{200b}everyone \\<@\u{200b}&12\\>"),

@@ -6,12 +6,14 @@ mod card;
 mod fit;
 mod markdown;
 mod sources;
+mod verdict;
 
 use crate::locale::{Language, Message, Wording};
 pub(super) use admin::{reload, status};
 pub(super) use answer::reply;
 pub(super) use card::Echo;
 pub(super) use sources::search;
+pub(super) use verdict::verdict;
 
 const CONTENT_LIMIT: usize = 2000;
 
