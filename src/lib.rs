@@ -25,6 +25,7 @@ mod ingest;
 mod locale;
 mod models;
 mod progress;
+mod storage;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::{Config, ModelChoice, Policy, Settings, Source, sources};
+use super::{Config, ModelChoice, Policy, Settings, Source, collections, sources};
 use crate::document::encoding;
 use crate::locale::{Language, Wording};
 
@@ -17,6 +17,9 @@ pub(crate) struct Flags {
     /// The config file [default: footnote.toml, if there is one]
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
+    /// Use only this one of the config file's collections
+    #[arg(long, global = true, value_name = "NAME")]
+    pub collection: Option<String>,
     /// The documents to index before anything else is done
     #[arg(long, global = true, value_name = "PATH_OR_URL")]
     pub docs: Option<String>,
@@ -56,6 +59,10 @@ impl Config {
         let file = flags.config.as_deref().or(Some(Path::new(DEFAULT_FILE)).filter(|file| file.exists()));
         let mut settings = file.map_or_else(|| Ok(Settings::default()), read)?;
         settings.apply_environment(environment)?;
+        if let Some(name) = &flags.collection {
+            settings.check_collections()?;
+            settings = settings.only_collection(name)?;
+        }
         if let Some(docs) = &flags.docs {
             settings.sources = vec![Source::from_shorthand(docs)?];
         }
@@ -77,22 +84,19 @@ fn read(file: &Path) -> anyhow::Result<Settings> {
 
 fn parse(text: &str, folder: &Path) -> anyhow::Result<Settings> {
     let mut settings: Settings = toml::from_str(text).map_err(|error| explain(&error, text))?;
-    if let Some(docs) = settings.docs.take() {
-        settings.sources.insert(0, Source::from_shorthand(&docs)?);
-    }
-    for source in &mut settings.sources {
-        source.resolve_against(folder);
-    }
+    collections::gather_sources(settings.docs.take(), &mut settings.sources, folder)?;
+    settings.collections.values_mut().try_for_each(|collection| collection.resolve_against(folder))?;
     let models = &mut settings.models;
     let choices = [&mut models.embedder, &mut models.reranker, &mut models.reader, &mut models.entailment];
     let model_folders = choices.into_iter().filter_map(|choice| match choice {
         Some(ModelChoice::Folder(path)) => Some(path),
         _ => None,
     });
-    for path in [&mut settings.state, &mut models.cache, &mut settings.llm.prompts]
-        .into_iter()
-        .flatten()
-        .chain(model_folders)
+    for path in
+        [&mut settings.state, &mut settings.privacy.keys, &mut models.cache, &mut settings.llm.prompts]
+            .into_iter()
+            .flatten()
+            .chain(model_folders)
     {
         *path = folder.join(&*path);
     }
@@ -176,6 +180,7 @@ impl Settings {
             "`grounding.medium` must not be above `grounding.high`"
         );
         sources::check(&self.sources)?;
+        self.check_collections()?;
         Wording::new(&self.wording)?;
         Ok(Config(self))
     }

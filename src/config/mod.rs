@@ -1,5 +1,7 @@
 //! Settings, parsed once: flags beat the environment, which beats `footnote.toml`.
 
+mod collections;
+mod community;
 mod deciding;
 mod discord;
 mod load;
@@ -7,6 +9,7 @@ mod models;
 mod sources;
 mod values;
 
+use std::collections::BTreeMap;
 use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
@@ -14,8 +17,9 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::locale::{self, Language};
+pub(crate) use community::{Feedback, Privacy, Review};
 pub(crate) use deciding::{Aggregation, Grounding, Policy, Similarity};
-pub(crate) use discord::Discord;
+pub(crate) use discord::{Discord, Snowflake};
 pub(crate) use load::Flags;
 pub(crate) use models::{Embeddings, Llm, ModelChoice, Models};
 pub(crate) use sources::*;
@@ -46,7 +50,14 @@ pub(crate) struct Settings {
     pub llm: Llm,
     pub limits: Limits,
     pub discord: Discord,
+    pub review: Review,
+    pub feedback: Feedback,
+    pub privacy: Privacy,
     pub wording: locale::Overrides,
+    collections: BTreeMap<String, collections::Collection>,
+    /// Of the collection, unless it is the top level's.
+    #[serde(skip)]
+    name: Option<String>,
 }
 
 impl Settings {
@@ -57,6 +68,11 @@ impl Settings {
     /// The same settings for other documents.
     pub(crate) fn reading(&self, docs: &std::path::Path) -> anyhow::Result<Self> {
         Ok(Self { sources: vec![Source::from_shorthand(&docs.to_string_lossy())?], ..self.clone() })
+    }
+
+    /// The folder for the ledger's keys.
+    pub(crate) fn keys(&self) -> PathBuf {
+        self.privacy.keys.clone().unwrap_or_else(|| self.state().join("keys"))
     }
 
     /// Where the fallback sends people.
@@ -74,6 +90,10 @@ pub(crate) struct Limits {
     pub questions_per_minute: NonZeroU32,
     /// How many questions one user may ask in a row.
     pub burst: NonZeroU32,
+    /// For all of one guild's members together.
+    pub guild_questions_per_minute: Option<NonZeroU32>,
+    /// For each guild. Past it, the bot quotes.
+    pub llm_calls_per_day: Option<u64>,
     /// Questions worked on at once.
     pub concurrent: NonZeroUsize,
     /// Questions that may wait for their turn.
@@ -90,6 +110,8 @@ impl Default for Limits {
             burst: const { NonZeroU32::new(5).unwrap() },
             concurrent: const { NonZeroUsize::new(4).unwrap() },
             queue: 32,
+            guild_questions_per_minute: None,
+            llm_calls_per_day: None,
             deadline_seconds: Seconds::whole(180),
         }
     }

@@ -18,9 +18,11 @@ mod wording;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tokio::runtime::Handle;
+
 use crate::config::{Config, Settings};
 use crate::error::Error;
-use crate::index::{Index, Snapshot};
+use crate::index::{Database, Index, Snapshot};
 use crate::locale::{Language, Wording};
 use crate::models::{Llm, Models};
 pub(crate) use admission::Admitted;
@@ -31,8 +33,6 @@ pub(crate) use calibration::write_calibration;
 pub use reload::ReloadReport;
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
 pub(crate) use status::Status;
-
-const COLLECTION: &str = "default";
 
 /// Answers questions and checks claims from one collection of documents. Clones share everything.
 ///
@@ -55,7 +55,21 @@ struct Core {
 impl Engine {
     /// Opens the state folder. Models are fetched and loaded when they are first needed.
     pub async fn open(Config(settings): Config) -> Result<Self, Error> {
+        settings.require_one_collection()?;
         Self::open_apart(settings.state(), settings, None).await
+    }
+
+    /// One for each collection, in the order of [`Settings::served`].
+    pub(crate) async fn open_all(settings: &Settings) -> Result<Vec<Self>, Error> {
+        let (state, served, runtime) = (settings.state(), settings.served(), Handle::current());
+        blocking(move || {
+            let database = Database::open(&state)?;
+            served
+                .into_iter()
+                .map(|settings| Self::assemble(database.clone(), settings, None, &runtime))
+                .collect()
+        })
+        .await
     }
 
     /// For an evaluation, which keeps its index in a folder of its own and may replay an LLM.
@@ -64,22 +78,28 @@ impl Engine {
         settings: Settings,
         llm: Option<Arc<dyn Llm>>,
     ) -> Result<Self, Error> {
+        let runtime = Handle::current();
+        blocking(move || Self::assemble(Database::open(&index)?, settings, llm, &runtime)).await
+    }
+
+    fn assemble(
+        database: Database,
+        settings: Settings,
+        llm: Option<Arc<dyn Llm>>,
+        runtime: &Handle,
+    ) -> anyhow::Result<Self> {
         crate::install_tls();
-        let runtime = tokio::runtime::Handle::current();
-        let open = move || {
-            let mut models = Models::new(&settings, &runtime)?;
-            models.llm = llm.or(models.llm);
-            Ok(Core {
-                wording: Wording::new(&settings.wording)?,
-                index: Index::open(&index, COLLECTION, settings.language)?,
-                calibrations: Calibrations::open(&settings, COLLECTION, &models)?,
-                models,
-                gate: Gate::new(&settings.limits),
-                reloads: reload::Reloads::default(),
-                settings,
-            })
-        };
-        Ok(Self(Arc::new(blocking(open).await?)))
+        let mut models = Models::new(&settings, runtime)?;
+        models.llm = llm.or(models.llm);
+        Ok(Self(Arc::new(Core {
+            wording: Wording::new(&settings.wording)?,
+            index: Index::open(database, settings.collection(), settings.language)?,
+            calibrations: Calibrations::open(&settings, settings.collection(), &models)?,
+            models,
+            gate: Gate::new(&settings.limits),
+            reloads: reload::Reloads::default(),
+            settings,
+        })))
     }
 
     /// Answers in the collection's language, or gives the fallback.
@@ -110,6 +130,16 @@ impl Engine {
     /// Rebuilds an index that another embedder made. That is slow, so it has no deadline.
     pub(crate) async fn prepare_index(&self) -> Result<(), Error> {
         self.run(|core| core.index.match_embedder(&core.models.embedding)).await
+    }
+
+    /// For comparing questions with each other.
+    pub(crate) async fn embed_questions(&self, questions: Vec<String>) -> Result<Vec<Vec<f32>>, Error> {
+        self.run(move |core| core.models.embedding.queries(&questions)).await
+    }
+
+    /// Changes whenever the page does. `None` if it is not indexed.
+    pub(crate) fn page_revision(&self, path: &str) -> Option<String> {
+        self.0.index.snapshot().page(path).map(|page| page.revision())
     }
 
     pub(crate) fn settings(&self) -> &Settings {

@@ -184,7 +184,7 @@ impl Core {
 
     fn ingest_context(&self) -> ingest::Context {
         ingest::Context {
-            cache: self.settings.state().join("sources"),
+            cache: self.settings.source_cache(),
             docs_url: self.settings.docs_url.as_deref().cloned(),
             is_only_source: self.settings.sources.len() == 1,
         }

@@ -9,7 +9,7 @@ mod store;
 mod terms;
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
+
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -25,7 +25,7 @@ use entries::Entry;
 use graph::Graph;
 pub(crate) use probe::Probe;
 pub(crate) use snapshot::{Hit, Snapshot};
-pub(crate) use store::StoredPage;
+pub(crate) use store::{Database, StoredPage};
 use store::{Manifest, Store};
 pub(crate) use terms::{KeyTerms, fold, language_of, search_terms, terms, words};
 
@@ -53,8 +53,8 @@ pub(crate) struct Changes {
 }
 
 impl Index {
-    pub(crate) fn open(state: &Path, collection: &str, language: Language) -> anyhow::Result<Self> {
-        let store = Store::open(state, collection)?;
+    pub(crate) fn open(database: Database, collection: &str, language: Language) -> anyhow::Result<Self> {
+        let store = Store::open(database, collection)?;
         let manifest = store.manifest()?.unwrap_or_default();
         let pages = store.pages(&manifest)?;
         let entries = entries::of(&pages, &manifest.embedder);

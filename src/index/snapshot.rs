@@ -89,6 +89,11 @@ impl Snapshot {
         self.pages.iter()
     }
 
+    pub(crate) fn page(&self, path: &str) -> Option<&StoredPage> {
+        let position = self.pages.binary_search_by(|page| page.path.as_str().cmp(path)).ok()?;
+        Some(&self.pages[position])
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }

@@ -1,30 +1,41 @@
-//! The index on disk: the only module that knows sled.
+//! The index on disk.
 //!
 //! Records are keyed by their content and never changed. A snapshot is published by writing its
 //! manifest, one key, after everything that it names has been flushed.
 
 use std::collections::HashSet;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
 use crate::document::{Page, Passage, cut_into_passages, inline};
+use crate::storage::Format;
 
-/// Raise it, with a migration, when a stored type changes: postcard records no field names.
-const FORMAT_VERSION: u32 = 1;
-const FORMAT_FILE: &str = "format-version";
+/// Raise the version, with a migration, when a stored type changes: postcard records no field names.
+const FORMAT: Format =
+    Format { name: "index", version: 1, remedy: "delete that folder and run `footnote index`" };
 /// Under the size at which sled moves a record to a file of its own.
 const GRAPH_PIECE_BYTES: usize = 96 * 1024;
-const CACHE_BYTES: u64 = 8 << 20;
-/// sled's lock can outlive its last owner for a moment.
-const LOCK_RETRIES: u32 = 10;
 
 pub(super) type Digest = [u8; 32];
+
+/// Holds the index of every collection. It can be opened only once at a time, so they share clones.
+#[derive(Clone)]
+pub(crate) struct Database {
+    sled: sled::Db,
+    folder: PathBuf,
+}
+
+impl Database {
+    pub(crate) fn open(state: &Path) -> anyhow::Result<Self> {
+        Ok(Self { sled: FORMAT.open(state)?, folder: FORMAT.folder(state) })
+    }
+}
 
 pub(super) struct Store {
     database: sled::Db,
@@ -67,6 +78,11 @@ impl StoredPage {
         Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&page)?).into(), ..page })
     }
 
+    /// Changes whenever the page does.
+    pub(crate) fn revision(&self) -> String {
+        blake3::Hash::from(self.digest).to_hex()[..32].to_owned()
+    }
+
     /// The title and the passage's trail, as the models read them.
     pub(crate) fn heading(&self, passage: &Passage) -> String {
         let headings = std::iter::once(&self.title).chain(&passage.trail);
@@ -75,24 +91,10 @@ impl StoredPage {
 }
 
 impl Store {
-    pub(super) fn open(state: &Path, collection: &str) -> anyhow::Result<Self> {
-        let folder = state.join("index");
-        std::fs::create_dir_all(&folder).with_context(|| {
-            format!("the state folder {} can't be created; choose another with --state", state.display())
-        })?;
-        check_format(&folder)?;
-        let config = sled::Config::new().path(&folder).cache_capacity(CACHE_BYTES);
-        let mut retries = 0;
-        let database = loop {
-            match config.open() {
-                Err(sled::Error::Io(error)) if error.to_string().contains("could not acquire lock") => {
-                    ensure!(retries < LOCK_RETRIES, crate::Error::StateLocked(state.to_owned()));
-                    retries += 1;
-                    std::thread::sleep(Duration::from_millis(100));
-                }
-                opened => break opened.with_context(|| unreadable(&folder))?,
-            }
-        };
+    pub(super) fn open(
+        Database { sled: database, folder }: Database,
+        collection: &str,
+    ) -> anyhow::Result<Self> {
         let tree = |name| database.open_tree(format!("{collection}/{name}"));
         Ok(Self {
             pages: tree("pages")?,
@@ -106,7 +108,10 @@ impl Store {
 
     pub(super) fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
         let bytes = self.database.get(&self.collection)?;
-        bytes.map(|bytes| postcard::from_bytes(&bytes)).transpose().with_context(|| unreadable(&self.folder))
+        bytes
+            .map(|bytes| postcard::from_bytes(&bytes))
+            .transpose()
+            .with_context(|| FORMAT.unreadable(&self.folder))
     }
 
     pub(super) fn pages(&self, manifest: &Manifest) -> anyhow::Result<Vec<Arc<StoredPage>>> {
@@ -116,7 +121,12 @@ impl Store {
                 ..postcard::from_bytes(&read(&self.pages, digest)?)?
             }))
         };
-        manifest.pages.iter().map(page).collect::<Result<_, _>>().with_context(|| unreadable(&self.folder))
+        manifest
+            .pages
+            .iter()
+            .map(page)
+            .collect::<Result<_, _>>()
+            .with_context(|| FORMAT.unreadable(&self.folder))
     }
 
     pub(super) fn graph(&self, manifest: &Manifest) -> anyhow::Result<Vec<u8>> {
@@ -191,28 +201,6 @@ impl Store {
     }
 }
 
-/// The version is in a file of its own because merely opening the database writes to it.
-fn check_format(folder: &Path) -> anyhow::Result<()> {
-    let path = folder.join(FORMAT_FILE);
-    if !path.exists() {
-        let unwritable =
-            || format!("{} can't be written; choose another state folder with --state", folder.display());
-        let mut file = tempfile::NamedTempFile::new_in(folder).with_context(unwritable)?;
-        writeln!(file, "{FORMAT_VERSION}")?;
-        file.as_file().sync_all()?;
-        file.persist(&path)?;
-    }
-    let found = std::fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok());
-    let found = found.with_context(|| unreadable(folder))?;
-    ensure!(
-        found == FORMAT_VERSION,
-        "the index in {} has format {found}, and this Footnote reads format {FORMAT_VERSION}; \
-         upgrade Footnote, or choose another state folder with --state",
-        folder.display()
-    );
-    Ok(())
-}
-
 fn read(tree: &sled::Tree, digest: &Digest) -> anyhow::Result<sled::IVec> {
     tree.get(digest)?.filter(|bytes| blake3::hash(bytes) == *digest).context("a record is missing or damaged")
 }
@@ -225,11 +213,4 @@ fn retain(tree: &sled::Tree, is_wanted: impl Fn(&[u8]) -> bool) -> sled::Result<
         }
     }
     Ok(())
-}
-
-fn unreadable(folder: &Path) -> String {
-    format!(
-        "the index in {} can't be read; check its permissions, or delete that folder and run `footnote index`",
-        folder.display()
-    )
 }

@@ -45,7 +45,7 @@ fn page(title: &str, paragraphs: &[&str]) -> Page {
 }
 
 fn open(state: &tempfile::TempDir) -> Index {
-    Index::open(state.path(), "default", Language::English).unwrap()
+    Index::open(Database::open(state.path()).unwrap(), "default", Language::English).unwrap()
 }
 
 fn publish(index: &Index, pages: Vec<Page>) -> anyhow::Result<Changes> {
@@ -135,7 +135,7 @@ fn a_newer_format_is_refused_untouched() {
     let folder = state.path().join("index");
     std::fs::create_dir(&folder).unwrap();
     std::fs::write(folder.join("format-version"), "99").unwrap();
-    let error = Index::open(state.path(), "default", Language::English).err().unwrap();
+    let error = Database::open(state.path()).err().unwrap();
     assert!(error.to_string().contains("has format 99, and this Footnote reads format 1"), "{error}");
     assert_eq!(std::fs::read_dir(folder).unwrap().count(), 1);
 }

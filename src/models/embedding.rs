@@ -27,6 +27,10 @@ impl Embedding {
         self.embed(&self.query_prefix, &[text])?.pop().context("the embedder gave no vector")
     }
 
+    pub(crate) fn queries(&self, texts: &[String]) -> anyhow::Result<Vec<Vec<f32>>> {
+        self.embed(&self.query_prefix, texts)
+    }
+
     pub(crate) fn documents(&self, texts: &[impl AsRef<str>]) -> anyhow::Result<Vec<Vec<f32>>> {
         self.embed(&self.document_prefix, texts)
     }

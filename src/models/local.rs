@@ -1,8 +1,9 @@
 //! The models that run in this process, each loaded when first needed.
 
+use std::any::Any;
 use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use anyhow::{Context, ensure};
 use rayon::prelude::*;
@@ -17,7 +18,7 @@ pub(super) struct Local<T> {
     origin: Origin,
     load: fn(&Path) -> anyhow::Result<T>,
     loading: Mutex<()>,
-    loaded: OnceLock<T>,
+    loaded: OnceLock<Arc<T>>,
 }
 
 enum Origin {
@@ -25,7 +26,7 @@ enum Origin {
     Folder(PathBuf),
 }
 
-impl<T> Local<T> {
+impl<T: Any + Send + Sync> Local<T> {
     pub(super) fn new(
         role: Role,
         choice: ModelChoice,
@@ -66,12 +67,29 @@ impl<T> Local<T> {
             return Ok(model);
         }
         let folder = self.folder()?;
-        let model = (self.load)(&folder).with_context(|| self.unusable(&folder))?;
+        let model = shared(&folder, self.load).with_context(|| self.unusable(&folder))?;
         Ok(self.loaded.get_or_init(|| model))
     }
 }
 
-impl<T: Send + Sync> Model for Local<T> {
+/// Collections that use the same model keep one copy of it in memory.
+fn shared<T: Any + Send + Sync>(
+    folder: &Path,
+    load: fn(&Path) -> anyhow::Result<T>,
+) -> anyhow::Result<Arc<T>> {
+    static LOADED: Mutex<Vec<(PathBuf, Weak<dyn Any + Send + Sync>)>> = Mutex::new(Vec::new());
+    let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+    loaded.retain(|(_, model)| model.strong_count() > 0);
+    let mut from_there = loaded.iter().filter(|(path, _)| path == folder);
+    if let Some(model) = from_there.find_map(|(_, model)| model.upgrade()?.downcast().ok()) {
+        return Ok(model);
+    }
+    let model = Arc::new(load(folder)?);
+    loaded.push((folder.to_owned(), Arc::<T>::downgrade(&model) as _));
+    Ok(model)
+}
+
+impl<T: Any + Send + Sync> Model for Local<T> {
     fn name(&self) -> String {
         match &self.origin {
             Origin::Hub { name, .. } => name.clone(),
@@ -161,5 +179,19 @@ impl Entailment for Local<InferenceClassifier> {
             Ok(Inference { support: entailment - neutral, opposition: contradiction - neutral })
         };
         premises.par_iter().with_max_len(1).map(infer).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_model_is_shared_for_as_long_as_it_is_used() {
+        let load = |folder, load: fn(&Path) -> anyhow::Result<u8>| shared(Path::new(folder), load).unwrap();
+        let first = load("a", |_| Ok(1));
+        assert_eq!((*load("a", |_| Ok(2)), *load("b", |_| Ok(3))), (1, 3));
+        drop(first);
+        assert_eq!(*load("a", |_| Ok(4)), 4);
     }
 }

@@ -1,0 +1,88 @@
+//! Opens the sled databases of the state folder, each with a format version of its own.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, ensure};
+
+const FORMAT_FILE: &str = "format-version";
+const CACHE_BYTES: u64 = 8 << 20;
+/// sled's lock can outlive its last owner for a moment.
+const LOCK_RETRIES: u32 = 10;
+
+/// What a database is called, and how this Footnote writes it.
+pub(crate) struct Format {
+    /// Also its folder's name.
+    pub name: &'static str,
+    pub version: u32,
+    /// What to do about one that is damaged.
+    pub remedy: &'static str,
+}
+
+impl Format {
+    pub(crate) fn folder(&self, state: &Path) -> PathBuf {
+        state.join(self.name)
+    }
+
+    /// Creates the database if there is none. One of another version is refused, unchanged.
+    pub(crate) fn open(&self, state: &Path) -> anyhow::Result<sled::Db> {
+        let folder = self.folder(state);
+        std::fs::create_dir_all(&folder).with_context(|| {
+            format!("the state folder {} can't be created; choose another with --state", state.display())
+        })?;
+        self.check_version(&folder)?;
+        let config = sled::Config::new().path(&folder).cache_capacity(CACHE_BYTES);
+        let mut retries = 0;
+        loop {
+            match config.open() {
+                Err(sled::Error::Io(error)) if error.to_string().contains("could not acquire lock") => {
+                    ensure!(retries < LOCK_RETRIES, crate::Error::StateLocked(state.to_owned()));
+                    retries += 1;
+                    std::thread::sleep(Duration::from_millis(100));
+                }
+                opened => return opened.with_context(|| self.unreadable(&folder)),
+            }
+        }
+    }
+
+    pub(crate) fn unreadable(&self, folder: &Path) -> String {
+        let Self { name, remedy, .. } = self;
+        format!("the {name} in {} can't be read; check its permissions, or {remedy}", folder.display())
+    }
+
+    /// The version is in a file of its own because merely opening the database writes to it.
+    fn check_version(&self, folder: &Path) -> anyhow::Result<()> {
+        let Self { name, version, .. } = self;
+        let path = folder.join(FORMAT_FILE);
+        if !path.exists() {
+            write_whole(&path, format!("{version}\n").as_bytes()).with_context(|| {
+                format!("{} can't be written; choose another state folder with --state", folder.display())
+            })?;
+        }
+        let found = std::fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok());
+        let found = found.with_context(|| self.unreadable(folder))?;
+        ensure!(
+            found == *version,
+            "the {name} in {} has format {found}, and this Footnote reads format {version}; \
+             upgrade Footnote, or choose another state folder with --state",
+            folder.display()
+        );
+        Ok(())
+    }
+}
+
+/// Writes a file that only its owner can read, and that a crash leaves whole or not at all.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let mut file = tempfile::NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(path)?;
+    sync_folder(folder)
+}
+
+/// Makes the creation or deletion of a file in it durable. Windows can't, and needn't.
+pub(crate) fn sync_folder(folder: &Path) -> std::io::Result<()> {
+    if cfg!(unix) { std::fs::File::open(folder)?.sync_all() } else { Ok(()) }
+}
