@@ -22,6 +22,7 @@ mod eval;
 mod grounding;
 mod index;
 mod ingest;
+mod ledger;
 mod locale;
 mod models;
 mod progress;

@@ -1,0 +1,164 @@
+//! The keys, one file each, outside the database: sled keeps deleted bytes, so erasing someone
+//! means destroying their key.
+
+use std::collections::{HashMap, HashSet};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::{PoisonError, RwLock};
+
+use anyhow::{Context, anyhow};
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
+use ring::rand::{SecureRandom, SystemRandom};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+use crate::storage::{sync_folder, write_whole};
+
+const LEDGER_KEY_FILE: &str = "ledger.key";
+const PEOPLE_FOLDER: &str = "people";
+
+/// A pseudonym. It is derived from the person's key, so without that key it leads to nobody.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) struct Person(String);
+
+/// Encrypted JSON: in Base64, the nonce, then the ChaCha20-Poly1305 ciphertext.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(super) struct Sealed(String);
+
+#[derive(Clone, Copy)]
+pub(super) struct Key([u8; 32]);
+
+impl Key {
+    fn read(path: &Path) -> anyhow::Result<Self> {
+        let bytes = std::fs::read(path).with_context(|| format!("{} can't be read", path.display()))?;
+        let damaged = |_| anyhow!("the key {} is damaged; restore it from a backup", path.display());
+        bytes.try_into().map(Self).map_err(damaged)
+    }
+
+    fn create(path: &Path) -> anyhow::Result<Self> {
+        let key = Self(random()?);
+        write_whole(path, &key.0).with_context(|| format!("{} can't be written", path.display()))?;
+        Ok(key)
+    }
+
+    /// A name that only the key's holder can work out from `text`.
+    pub(super) fn name_for(&self, text: &str) -> String {
+        let key = blake3::derive_key("footnote ledger names", &self.0);
+        blake3::keyed_hash(&key, text.as_bytes()).to_hex()[..32].to_owned()
+    }
+
+    fn person(&self) -> Person {
+        Person(self.name_for("person"))
+    }
+
+    fn cipher(&self) -> anyhow::Result<LessSafeKey> {
+        let key = blake3::derive_key("footnote ledger encryption", &self.0);
+        let key = UnboundKey::new(&CHACHA20_POLY1305, &key).map_err(|_| anyhow!("a key has the wrong size"));
+        key.map(LessSafeKey::new)
+    }
+
+    /// The result opens only as part of the record `id`.
+    pub(super) fn seal(&self, id: Id, value: &impl Serialize) -> anyhow::Result<Sealed> {
+        let (nonce, mut bytes) = (random::<NONCE_LEN>()?, serde_json::to_vec(value)?);
+        self.cipher()?
+            .seal_in_place_append_tag(
+                Nonce::assume_unique_for_key(nonce),
+                Aad::from(id.to_string()),
+                &mut bytes,
+            )
+            .map_err(|_| anyhow!("a record is too large to encrypt"))?;
+        Ok(Sealed(BASE64_STANDARD.encode([&nonce[..], &bytes].concat())))
+    }
+
+    pub(super) fn open<T: DeserializeOwned>(&self, id: Id, sealed: &Sealed) -> anyhow::Result<T> {
+        let damaged = || anyhow!("the ledger's record {id} is damaged");
+        let mut bytes = BASE64_STANDARD.decode(&sealed.0).map_err(|_| damaged())?;
+        let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>().ok_or_else(damaged)?;
+        let nonce = Nonce::assume_unique_for_key(*nonce);
+        let plain =
+            self.cipher()?.open_in_place(nonce, Aad::from(id.to_string()), rest).map_err(|_| damaged())?;
+        // The parser's own error would put the text in the log.
+        serde_json::from_slice(plain).map_err(|_| damaged())
+    }
+}
+
+fn random<const N: usize>() -> anyhow::Result<[u8; N]> {
+    let mut bytes = [0; N];
+    SystemRandom::new().fill(&mut bytes).map_err(|_| anyhow!("the system gives no random numbers"))?;
+    Ok(bytes)
+}
+
+pub(super) struct Keys {
+    /// Encrypts what belongs to no one person, and names each person's file.
+    pub ledger: Key,
+    people_folder: PathBuf,
+    people: RwLock<HashMap<Person, (Key, PathBuf)>>,
+}
+
+impl Keys {
+    pub(super) fn exist_in(folder: &Path) -> bool {
+        folder.join(LEDGER_KEY_FILE).exists()
+    }
+
+    pub(super) fn open(folder: &Path) -> anyhow::Result<Self> {
+        let (ledger_file, people_folder) = (folder.join(LEDGER_KEY_FILE), folder.join(PEOPLE_FOLDER));
+        std::fs::create_dir_all(&people_folder).with_context(|| {
+            format!("the folder for keys, {}, can't be created; check `privacy.keys`", folder.display())
+        })?;
+        let ledger = if ledger_file.exists() { Key::read(&ledger_file) } else { Key::create(&ledger_file) }?;
+        let mut people = HashMap::new();
+        for file in std::fs::read_dir(&people_folder)? {
+            let path = file?.path();
+            if path.extension().is_some_and(|extension| extension == "key") {
+                match Key::read(&path)? {
+                    // A crash came between its overwriting and its deletion.
+                    key if key.0 == [0; 32] => std::fs::remove_file(&path)?,
+                    key => drop(people.insert(key.person(), (key, path))),
+                }
+            }
+        }
+        Ok(Self { ledger, people_folder, people: RwLock::new(people) })
+    }
+
+    fn file_of(&self, user: u64) -> PathBuf {
+        self.people_folder.join(self.ledger.name_for(&user.to_string())).with_extension("key")
+    }
+
+    /// The user's pseudonym, if they have a key.
+    pub(super) fn find(&self, user: u64) -> anyhow::Result<Option<Person>> {
+        let file = self.file_of(user);
+        file.exists().then(|| Ok(Key::read(&file)?.person())).transpose()
+    }
+
+    pub(super) fn find_or_create(&self, user: u64) -> anyhow::Result<Person> {
+        if let Some(person) = self.find(user)? {
+            return Ok(person);
+        }
+        let file = self.file_of(user);
+        let key = Key::create(&file)?;
+        self.people.write().unwrap_or_else(PoisonError::into_inner).insert(key.person(), (key, file));
+        Ok(key.person())
+    }
+
+    pub(super) fn of(&self, person: &Person) -> Option<Key> {
+        self.people.read().unwrap_or_else(PoisonError::into_inner).get(person).map(|(key, _)| *key)
+    }
+
+    pub(super) fn everyone(&self) -> HashSet<Person> {
+        self.people.read().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+    }
+
+    pub(super) fn destroy(&self, person: &Person) -> anyhow::Result<()> {
+        let mut people = self.people.write().unwrap_or_else(PoisonError::into_inner);
+        let Some((_, path)) = people.get(person) else { return Ok(()) };
+        let mut file = std::fs::OpenOptions::new().write(true).open(path)?;
+        file.write_all(&[0; 32])?;
+        file.sync_all()?;
+        drop(file);
+        std::fs::remove_file(path)?;
+        people.remove(person);
+        Ok(sync_folder(&self.people_folder)?)
+    }
+}
