@@ -12,6 +12,7 @@
 
 mod answer;
 mod cli;
+mod community;
 mod confidence;
 mod config;
 mod discord;

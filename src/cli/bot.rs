@@ -1,25 +1,38 @@
-//! Gets the engine ready, then hands it to the Discord bot.
+//! Gets each collection ready, then hands them to the Discord bot.
+
+use std::sync::Arc;
+
+use tracing::Instrument;
 
 use super::index;
+use crate::community::Community;
 use crate::config::Flags;
 use crate::{Config, Engine, Error, discord};
 
 pub(super) async fn run(config: Config, flags: &Flags) -> anyhow::Result<()> {
     discord::check_settings(&config.0)?;
     let mut stop = std::pin::pin!(discord::stop_signal()?);
-    let engine = tokio::select! {
-        engine = prepare(config, flags) => engine?,
+    let community = tokio::select! {
+        community = open(config, flags) => community?,
         () = &mut stop => return Ok(()),
     };
-    discord::run(engine, stop).await
+    discord::run(community, stop).await
 }
 
-async fn prepare(config: Config, flags: &Flags) -> anyhow::Result<Engine> {
-    let engine = Engine::open(config).await?;
-    index::refresh_from_now_on(&engine, flags.docs.is_some()).await?;
+async fn open(Config(settings): Config, flags: &Flags) -> anyhow::Result<Arc<Community>> {
+    let community = Community::open(settings).await?;
+    for engine in community.engines() {
+        let name = engine.settings().collection();
+        let has_docs_flag = flags.docs.is_some() && name == community.settings().collection();
+        prepare(engine, has_docs_flag).instrument(tracing::info_span!("collection", name)).await?;
+    }
+    Ok(community)
+}
+
+async fn prepare(engine: &Engine, has_docs_flag: bool) -> anyhow::Result<()> {
+    index::refresh_from_now_on(engine, has_docs_flag).await?;
     if engine.status().pages == 0 {
         return Err(Error::EmptyIndex.into());
     }
-    engine.warm_up().await?;
-    Ok(engine)
+    Ok(engine.warm_up().await?)
 }

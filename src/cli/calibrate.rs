@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::eval::{Sets, ensure_replayed_whole, settings_for};
-use super::{Output, tables};
+use super::{Output, feedback, tables};
 use crate::config::{Config, Flags, Fraction, Policy};
 use crate::engine::write_calibration;
 use crate::eval::{Fitting, Run, Set, calibrate};
+
+const FOR_SETS: [&str; 5] = ["paths", "llm_replies", "max_error", "from_scratch", "out"];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -23,11 +25,30 @@ pub(super) struct Arguments {
     /// Write the calibration to this file, and leave the one in use as it is
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Preview a fit to the votes and rulings that the bot has stored, in place of sets
+    #[arg(long, conflicts_with_all = FOR_SETS)]
+    from_feedback: bool,
+    /// Adopt that fit, if it is better
+    #[arg(long, requires = "from_feedback", conflicts_with_all = FOR_SETS)]
+    apply: bool,
+    /// Go back to the calibration before the last change
+    #[arg(long, conflicts_with_all = FOR_SETS, conflicts_with_all = ["from_feedback", "apply"])]
+    undo: bool,
     #[command(flatten)]
     output: Output,
 }
 
-pub(super) async fn run(
+pub(super) async fn run(arguments: Arguments, config: Config, flags: &Flags) -> anyhow::Result<()> {
+    if arguments.undo {
+        feedback::undo(config, arguments.output).await
+    } else if arguments.from_feedback {
+        feedback::calibrate(config, arguments.apply, arguments.output).await
+    } else {
+        fit_to_sets(arguments, config, flags).await
+    }
+}
+
+async fn fit_to_sets(
     arguments: Arguments,
     Config(mut settings): Config,
     flags: &Flags,

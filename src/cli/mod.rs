@@ -3,6 +3,7 @@
 mod bot;
 mod calibrate;
 mod eval;
+mod feedback;
 mod index;
 mod print;
 mod tables;

@@ -10,16 +10,17 @@ use poise::serenity_prelude::{
 };
 use url::Url;
 
-use crate::config::Discord;
+use crate::config::{Discord, Settings};
 
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 const WHERE_TOKENS_ARE: &str =
     "open your application at https://discord.com/developers/applications, choose Bot, then Reset Token";
 
 pub(super) async fn client(
-    settings: &Discord,
+    settings: &Settings,
     framework: impl serenity::Framework + 'static,
 ) -> anyhow::Result<Client> {
+    let (intents, settings) = (intents(settings), &settings.discord);
     let http = http(settings)?;
     let gateway = http.get_gateway().await.map_err(explain).with_context(|| match &settings.url {
         Some(url) => format!(
@@ -29,11 +30,18 @@ pub(super) async fn client(
         None => "Discord can't be reached; check the network".to_owned(),
     })?;
     check_gateway(settings, &gateway.url)?;
-    // Interactions arrive without any intent.
-    let client = ClientBuilder::new_with_http(http, GatewayIntents::empty()).framework(framework).await?;
+    let client = ClientBuilder::new_with_http(http, intents).framework(framework).await?;
     // The builder asks for the gateway again, and silently takes the real one if that fails.
     *client.ws_url.lock().await = gateway.url;
     Ok(client)
+}
+
+/// Without Message Content, the only text that arrives is that of a mention or a direct message.
+fn intents(settings: &Settings) -> GatewayIntents {
+    let mut intents = GatewayIntents::GUILD_MESSAGES;
+    intents.set(GatewayIntents::DIRECT_MESSAGES, settings.takes_dms());
+    intents.set(GatewayIntents::MESSAGE_CONTENT, settings.discord.message_content);
+    intents
 }
 
 pub(super) fn token(settings: &Discord) -> anyhow::Result<&str> {
@@ -84,6 +92,12 @@ pub(super) fn explain(error: serenity::Error) -> anyhow::Error {
              public key; to get a new one, {WHERE_TOKENS_ARE}"
         );
     }
+    if matches!(error, serenity::Error::Gateway(GatewayError::DisallowedGatewayIntents)) {
+        return anyhow!(
+            "Discord refused the Message Content intent. Turn it on at https://discord.com/developers/applications, \
+             under Bot, or remove `discord.message_content`"
+        );
+    }
     anyhow!(describe(&error))
 }
 
@@ -105,7 +119,13 @@ pub(super) fn describe(error: &serenity::Error) -> String {
 }
 
 pub(super) fn invite_link(application: ApplicationId) -> String {
-    let permissions = Permissions::VIEW_CHANNEL | Permissions::SEND_MESSAGES | Permissions::EMBED_LINKS;
+    let permissions = Permissions::VIEW_CHANNEL
+        | Permissions::SEND_MESSAGES
+        | Permissions::EMBED_LINKS
+        | Permissions::ATTACH_FILES
+        | Permissions::READ_MESSAGE_HISTORY
+        | Permissions::CREATE_PUBLIC_THREADS
+        | Permissions::SEND_MESSAGES_IN_THREADS;
     format!(
         "https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={}",
         permissions.bits()

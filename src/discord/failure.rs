@@ -1,14 +1,15 @@
 //! What an asker hears when there is no result. The cause of a fault goes to the log, never to Discord.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::AtomicBool;
 
-use poise::FrameworkError;
-use poise::serenity_prelude::{self as serenity, CommandInteraction, Http};
+use poise::serenity_prelude as serenity;
+use poise::{CommandInteractionType, FrameworkError};
 
-use super::{Bot, connection, render, respond};
-use crate::Error;
+use super::respond::Call;
+use super::{Bot, connection};
 use crate::locale::Message;
+use crate::{Error, community};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -21,46 +22,58 @@ pub(super) enum Failure {
 }
 
 impl Failure {
-    fn unexpected(cause: impl ToString) -> Self {
+    pub(super) fn refused(message: impl Into<Message>) -> Self {
+        Self::Refused(message.into())
+    }
+
+    pub(super) fn unexpected(cause: impl ToString) -> Self {
         Self::Fault { message: "fault", cause: cause.to_string() }
     }
 
-    pub(super) async fn tell(
-        self,
-        bot: &Bot,
-        http: &Http,
-        interaction: &CommandInteraction,
-        acknowledged: bool,
-    ) {
-        let command = interaction.data.name.as_str();
-        let message = match self {
+    /// Logs a fault, and gives what to say.
+    pub(super) fn into_message(self) -> Message {
+        match self {
             Self::Refused(message) => message,
             Self::Fault { message, cause } => {
                 let reference = format!("{:08x}", fastrand::u32(..));
-                tracing::error!(%reference, command, "{cause}");
+                tracing::error!(%reference, "{cause}");
                 Message::new(message).with("reference", reference)
             }
-        };
-        let text = render::line(respond::voice(bot, interaction), message);
-        if let Err(error) = respond::line(http, interaction, acknowledged, text).await {
-            tracing::warn!(command, "the asker could not be told: {}", connection::describe(&error));
         }
     }
+
+    pub(super) async fn tell(self, call: &Call<'_>) {
+        warn("the asker could not be told", call.tell(call.line(self.into_message())).await);
+    }
+}
+
+/// For work that nobody waits for, or whose failure must not undo a reply.
+pub(super) fn warn<T>(what: &str, outcome: Result<T, impl Into<Failure>>) -> Option<T> {
+    outcome.map_err(|failure| tracing::warn!("{what}: {}", failure.into())).ok()
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let fault = |message| Self::Fault { message, cause: error.to_string() };
         match error {
-            Error::EmptyInput => Self::Refused("refused-empty".into()),
+            Error::EmptyInput => Self::refused("refused-empty"),
             Error::InputTooLong { chars, limit } => {
-                Self::Refused(Message::new("refused-too-long").with("chars", chars).with("limit", limit))
+                Self::refused(Message::new("refused-too-long").with("chars", chars).with("limit", limit))
             }
-            Error::Busy => Self::Refused("refused-busy".into()),
-            Error::ReloadInProgress => Self::Refused("refused-reloading".into()),
+            Error::Busy => Self::refused("refused-busy"),
+            Error::ReloadInProgress => Self::refused("refused-reloading"),
             Error::EmptyIndex => fault("fault-empty-index"),
             Error::Timeout => fault("fault-timeout"),
             _ => fault("fault"),
+        }
+    }
+}
+
+impl From<community::Error> for Failure {
+    fn from(error: community::Error) -> Self {
+        match error {
+            community::Error::Refused(message) => Self::Refused(message),
+            community::Error::Failed(error) => error.into(),
         }
     }
 }
@@ -73,10 +86,11 @@ impl From<serenity::Error> for Failure {
 
 /// poise's error hook. The stock one would post the raw error.
 pub(super) async fn report(error: FrameworkError<'_, Arc<Bot>, Failure>) {
-    let outdated = || Failure::Refused("refused-unknown-command".into());
+    let outdated = || Failure::refused("refused-unknown-command");
     if let FrameworkError::UnknownInteraction { framework, interaction, .. } = error {
+        let (http, acknowledged) = (&framework.serenity_context.http, AtomicBool::new(false));
         return outdated()
-            .tell(framework.user_data, &framework.serenity_context.http, interaction, false)
+            .tell(&Call::of_command(framework.user_data, http, interaction, &acknowledged))
             .await;
     }
     let Some(poise::Context::Application(context)) = error.ctx() else {
@@ -85,7 +99,7 @@ pub(super) async fn report(error: FrameworkError<'_, Arc<Bot>, Failure>) {
     let failure = match error {
         FrameworkError::Command { error, .. }
         | FrameworkError::CommandCheckFailed { error: Some(error), .. } => error,
-        FrameworkError::GuildOnly { .. } => Failure::Refused("refused-dm".into()),
+        FrameworkError::GuildOnly { .. } => Failure::refused("refused-dm"),
         FrameworkError::CommandStructureMismatch { .. } | FrameworkError::SubcommandRequired { .. } => {
             outdated()
         }
@@ -94,6 +108,10 @@ pub(super) async fn report(error: FrameworkError<'_, Arc<Bot>, Failure>) {
         }
         other => Failure::unexpected(other),
     };
-    let acknowledged = context.has_sent_initial_response.load(Ordering::SeqCst);
-    failure.tell(context.data(), context.http(), context.interaction, acknowledged).await;
+    let call = Call::from(context);
+    if context.interaction_type == CommandInteractionType::Autocomplete {
+        warn("suggestions could not be sent", call.suggest_nothing().await);
+    } else {
+        failure.tell(&call).await;
+    }
 }

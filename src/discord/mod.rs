@@ -1,12 +1,22 @@
 //! The Discord bot: turns an interaction into an engine call, and the result into a message.
 
-mod allowance;
+mod answering;
+mod calibrating;
+mod chores;
 mod commands;
 mod connection;
+mod control;
+mod events;
 mod failure;
+mod lookups;
+mod messages;
+mod post;
+mod readers;
 mod render;
 mod respond;
+mod review_channel;
 mod shutdown;
+mod staff;
 
 use std::io::Write;
 use std::sync::Arc;
@@ -14,24 +24,38 @@ use std::time::Duration;
 
 use anyhow::{Context as _, anyhow, ensure};
 use poise::serenity_prelude::{ApplicationId, Command, CreateCommand, Http};
-use tokio::sync::oneshot;
+use tokio::sync::{RwLock, oneshot};
 
-use crate::Engine;
+use crate::community::{Community, Place};
 use crate::config::Settings;
-use crate::locale::Wording;
-use allowance::Allowance;
+use crate::locale::{Language, Wording};
 use failure::Failure;
+use lookups::Lookups;
+use render::Voice;
 use shutdown::InFlight;
 pub(crate) use shutdown::stop_signal;
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
-const TIDY_EVERY: Duration = Duration::from_secs(600);
 
 /// What every handler shares.
 struct Bot {
-    engine: Engine,
-    allowance: Allowance,
+    community: Arc<Community>,
+    wording: Wording,
+    lookups: Lookups,
     in_flight: InFlight,
+    /// Cards share it and a digest takes it alone, so that no review is announced by both.
+    announcing: RwLock<()>,
+}
+
+impl Bot {
+    fn voice(&self, language: Language) -> Voice<'_> {
+        Voice { wording: &self.wording, language }
+    }
+
+    /// For someone whose own language we don't know or don't have.
+    fn language_in(&self, place: Place) -> Language {
+        self.community.desk(place).map_or(self.community.settings().language, |desk| desk.settings().language)
+    }
 }
 
 type Context<'a> = poise::ApplicationContext<'a, Arc<Bot>, Failure>;
@@ -39,36 +63,45 @@ type Context<'a> = poise::ApplicationContext<'a, Arc<Bot>, Failure>;
 /// Refuses settings that the bot can't run with. It is instant, so call it before indexing.
 pub(crate) fn check_settings(settings: &Settings) -> anyhow::Result<()> {
     connection::token(&settings.discord)?;
-    ensure!(
-        settings.help_url().is_some(),
-        "the bot needs a link to give when it has no answer; set FOOTNOTE_DOCS_URL or `docs_url` to where \
-         the documents are published, or `support_url` to where people can get help"
-    );
+    for collection in settings.served() {
+        let whose = if collection.is_default_collection() {
+            String::new()
+        } else {
+            format!(" in the collection {}", collection.collection())
+        };
+        ensure!(
+            collection.help_url().is_some(),
+            "the bot needs a link to give when it has no answer{whose}; set FOOTNOTE_DOCS_URL or `docs_url` to \
+             where the documents are published, or `support_url` to where people can get help"
+        );
+    }
     commands::all(settings, &Wording::new(&settings.wording)?).map(drop)
 }
 
 /// Answers interactions until `stop` resolves, or Discord turns the bot away.
-pub(crate) async fn run(engine: Engine, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
-    let settings = engine.settings();
-    let commands = commands::all(settings, engine.wording())?;
+pub(crate) async fn run(community: Arc<Community>, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+    let settings = community.settings();
+    let wording = Wording::new(&settings.wording)?;
+    let commands = commands::all(settings, &wording)?;
     let definitions = commands::definitions(&commands);
-    let allowance = Allowance::new(&settings.limits);
-    let bot = Arc::new(Bot { engine: engine.clone(), allowance, in_flight: InFlight::default() });
+    let bot = Arc::new(Bot {
+        community: community.clone(),
+        wording,
+        lookups: Lookups::default(),
+        in_flight: InFlight::default(),
+        announcing: RwLock::default(),
+    });
     let (logged_in, login) = oneshot::channel();
 
     let mut stop = std::pin::pin!(stop);
     let mut client = tokio::select! {
-        client = connection::client(&settings.discord, framework(commands, bot.clone(), logged_in)) => client?,
+        client = connection::client(settings, framework(commands, bot.clone(), logged_in)) => client?,
         () = &mut stop => return Ok(()),
     };
     let (http, shards) = (client.http.clone(), client.shard_manager.clone());
     let attend = async {
         introduce(&http, login, definitions).await?;
-        loop {
-            tokio::time::sleep(TIDY_EVERY).await;
-            bot.allowance.forget_idle_users();
-            connection::forget_idle_routes(&http).await;
-        }
+        match chores::for_ever(&bot, &http).await {}
     };
     let outcome = tokio::select! {
         ended = client.start() => ended.map_err(connection::explain),
@@ -93,6 +126,7 @@ fn framework(
     let options = poise::FrameworkOptions {
         commands,
         on_error: |error| Box::pin(failure::report(error)),
+        event_handler: |framework, event| Box::pin(events::handle(framework, event)),
         prefix_options: poise::PrefixFrameworkOptions { mention_as_prefix: false, ..Default::default() },
         initialize_owners: false,
         ..Default::default()

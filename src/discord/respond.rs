@@ -1,15 +1,18 @@
-//! The only place that sends messages, so that none goes out with pings on.
+//! An interaction of any kind, and the ways to answer it.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use poise::serenity_prelude::{
-    self as serenity, CommandInteraction, CreateAllowedMentions, CreateEmbed, CreateInteractionResponse,
-    CreateInteractionResponseMessage, EditInteractionResponse, Http,
+    self as serenity, Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse,
+    CreateModal, Http, InteractionId, ModalInteraction, Permissions,
 };
 
+use super::post::Post;
 use super::render::Voice;
 use super::{Bot, Context, Failure};
-use crate::locale::Language;
+use crate::community::{Desk, Member, Place};
+use crate::ledger::Spot;
+use crate::locale::{Language, Message};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Audience {
@@ -18,60 +21,163 @@ pub(super) enum Audience {
 }
 
 impl Audience {
-    pub(super) fn from_option(private: Option<bool>) -> Self {
-        if private == Some(true) { Self::Asker } else { Self::Channel }
+    /// What the asker chose, or else the collection's default.
+    pub(super) fn chosen(private: Option<bool>, desk: &Desk) -> Self {
+        if private.unwrap_or(desk.settings().discord.private_by_default) {
+            Self::Asker
+        } else {
+            Self::Channel
+        }
     }
 }
 
-/// Speaks the asker's language if we have it, and otherwise the collection's.
-pub(super) fn voice<'a>(bot: &'a Bot, interaction: &CommandInteraction) -> Voice<'a> {
-    let language = Language::from_tag(&interaction.locale).unwrap_or(bot.engine.settings().language);
-    Voice { wording: bot.engine.wording(), language }
+/// A command, a press of a button or a filled-in form.
+pub(super) struct Call<'a> {
+    pub bot: &'a Bot,
+    pub http: &'a Http,
+    pub place: Place,
+    pub member: Member,
+    /// The caller's language if we have it, and otherwise the collection's.
+    pub voice: Voice<'a>,
+    id: InteractionId,
+    token: &'a str,
+    acknowledged: &'a AtomicBool,
 }
 
-/// Acknowledges the interaction, and only then starts `work`, whose result becomes the reply.
-pub(super) async fn after(
-    context: Context<'_>,
-    audience: Audience,
-    work: impl Future<Output = Result<CreateEmbed, Failure>>,
-) -> Result<(), Failure> {
-    let (http, interaction) = (context.http(), context.interaction);
-    let mut ticket = context.data().in_flight.ticket();
-    interaction.create_response(http, CreateInteractionResponse::Defer(first_response(audience))).await?;
-    context.has_sent_initial_response.store(true, Ordering::SeqCst);
-
-    let reply = async { Ok(interaction.edit_response(http, edit().embed(work.await?)).await.map(drop)?) };
-    let outcome = tokio::select! {
-        outcome = reply => outcome,
-        () = ticket.out_of_time() => Err(Failure::Refused("refused-stopping".into())),
+/// serenity's interaction types have these fields in common, but no trait.
+macro_rules! call_from {
+    ($name:ident, $kind:ty) => {
+        pub(super) fn $name(
+            bot: &'a Bot,
+            http: &'a Http,
+            interaction: &'a $kind,
+            acknowledged: &'a AtomicBool,
+        ) -> Self {
+            let thread =
+                interaction.channel.as_ref().filter(|channel| super::lookups::is_thread(channel.kind));
+            let place = Place {
+                guild: interaction.guild_id.map(Into::into),
+                channel: interaction.channel_id.get(),
+                parent: thread.and_then(|thread| thread.parent_id).map(Into::into),
+            };
+            let language = Language::from_tag(&interaction.locale).unwrap_or_else(|| bot.language_in(place));
+            let guild_member = interaction.member.as_ref().map(|member| std::borrow::Borrow::borrow(member));
+            let (member, voice) = (member(&interaction.user, guild_member), bot.voice(language));
+            Self {
+                bot,
+                http,
+                place,
+                member,
+                voice,
+                id: interaction.id,
+                token: &interaction.token,
+                acknowledged,
+            }
+        }
     };
-    // Told here and not by the error hook, so that the ticket is held until the asker knows.
-    if let Err(failure) = outcome {
-        failure.tell(context.data(), http, interaction, true).await;
+}
+
+impl<'a> From<Context<'a>> for Call<'a> {
+    fn from(context: Context<'a>) -> Self {
+        Self::of_command(
+            context.data(),
+            context.http(),
+            context.interaction,
+            context.has_sent_initial_response,
+        )
     }
-    Ok(())
 }
 
-/// A line of text: private, unless it has to take the place of a public "thinking…".
-pub(super) async fn line(
-    http: &Http,
-    interaction: &CommandInteraction,
-    acknowledged: bool,
-    text: String,
-) -> serenity::Result<()> {
-    if acknowledged {
-        return interaction.edit_response(http, edit().content(text)).await.map(drop);
+impl<'a> Call<'a> {
+    call_from!(of_command, CommandInteraction);
+    call_from!(of_press, ComponentInteraction);
+    call_from!(of_form, ModalInteraction);
+
+    pub(super) fn desk(&self) -> Result<Desk, Failure> {
+        Ok(self.bot.community.desk(self.place)?)
     }
-    let message = first_response(Audience::Asker).content(text);
-    interaction.create_response(http, CreateInteractionResponse::Message(message)).await
+
+    /// A server can override who sees a command, so the rights are checked on every use.
+    pub(super) fn require_admin(&self) -> Result<(), Failure> {
+        if self.member.is_admin { Ok(()) } else { Err(Failure::refused("refused-not-admin")) }
+    }
+
+    pub(super) fn line(&self, message: impl Into<Message>) -> Post {
+        Post::line(self.voice, message)
+    }
+
+    /// Acknowledges the interaction, and only then starts `work`, whose result becomes the reply.
+    pub(super) async fn after<P: Into<Post>>(
+        &self,
+        audience: Audience,
+        work: impl Future<Output = Result<P, Failure>>,
+    ) -> Result<(), Failure> {
+        let reply = async {
+            let post = work.await?.into();
+            self.reply(post).await.map(drop)
+        };
+        self.defer(audience, reply).await
+    }
+
+    /// The same for `work` that calls [`Self::reply`] itself, because it has more to do afterwards.
+    pub(super) async fn defer(
+        &self,
+        audience: Audience,
+        work: impl Future<Output = Result<(), Failure>>,
+    ) -> Result<(), Failure> {
+        let mut ticket = self.bot.in_flight.ticket();
+        let thinking = Post::default().first_response().ephemeral(audience == Audience::Asker);
+        self.acknowledge(CreateInteractionResponse::Defer(thinking)).await?;
+        let outcome = tokio::select! {
+            outcome = work => outcome,
+            () = ticket.out_of_time() => Err(Failure::refused("refused-stopping")),
+        };
+        // Told here and not by the error hook, so that the ticket is held until the asker knows.
+        if let Err(failure) = outcome {
+            failure.tell(self).await;
+        }
+        Ok(())
+    }
+
+    /// Takes the place of "thinking…".
+    pub(super) async fn reply(&self, post: Post) -> Result<Spot, Failure> {
+        let message = post.final_response().execute(self.http, self.token).await?;
+        Ok(Spot { channel: self.place.channel, message: message.id.get() })
+    }
+
+    /// At once and privately, unless it has to take the place of a public "thinking…".
+    pub(super) async fn tell(&self, post: Post) -> Result<(), Failure> {
+        if self.acknowledged.load(Ordering::SeqCst) {
+            return self.reply(post).await.map(drop);
+        }
+        self.acknowledge(CreateInteractionResponse::Message(post.first_response().ephemeral(true))).await
+    }
+
+    pub(super) async fn open_form(&self, form: CreateModal) -> Result<(), Failure> {
+        self.acknowledge(CreateInteractionResponse::Modal(form)).await
+    }
+
+    pub(super) async fn suggest_nothing(&self) -> Result<(), Failure> {
+        self.acknowledge(CreateInteractionResponse::Autocomplete(Default::default())).await
+    }
+
+    async fn acknowledge(&self, response: CreateInteractionResponse) -> Result<(), Failure> {
+        response.execute(self.http, (self.id, self.token)).await?;
+        self.acknowledged.store(true, Ordering::SeqCst);
+        Ok(())
+    }
 }
 
-fn first_response(audience: Audience) -> CreateInteractionResponseMessage {
-    let message = CreateInteractionResponseMessage::new().allowed_mentions(CreateAllowedMentions::new());
-    message.ephemeral(audience == Audience::Asker)
-}
+/// The permissions that make someone an admin.
+pub(super) const ADMIN: Permissions = Permissions::MANAGE_GUILD.union(Permissions::ADMINISTRATOR);
 
-/// An edit inherits neither the first response's mention rules nor the client's.
-fn edit() -> EditInteractionResponse {
-    EditInteractionResponse::new().allowed_mentions(CreateAllowedMentions::new())
+fn member(user: &serenity::User, in_guild: Option<&serenity::Member>) -> Member {
+    let since = in_guild.map_or(Some(user.created_at()), |member| member.joined_at);
+    Member {
+        id: user.id.get(),
+        name: in_guild.map_or(user.display_name(), serenity::Member::display_name).to_owned(),
+        roles: in_guild.iter().flat_map(|member| &member.roles).map(|role| role.get()).collect(),
+        since: since.map(|since| (*since).into()),
+        is_admin: in_guild.and_then(|member| member.permissions).is_some_and(|held| held.intersects(ADMIN)),
+    }
 }

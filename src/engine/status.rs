@@ -15,7 +15,7 @@ pub(crate) struct Status {
     pub reranker: Option<String>,
     pub llm: Option<String>,
     pub policy: Policy,
-    pub threshold: f64,
+
     /// What the confidence has been measured on, if anything.
     pub calibration: Message,
     pub waiting: usize,
@@ -36,7 +36,7 @@ impl Engine {
             reranker: core.models.reranker.as_ref().map(|model| model.name()),
             llm: core.models.llm.as_ref().map(|model| model.name()),
             policy: decider.policy_for(purpose),
-            threshold: decider.threshold(purpose),
+
             calibration: match decider.standing(purpose) {
                 Standing::Own => Message::new("calibration-own").with("cases", decider.scale(purpose).cases),
                 Standing::Shipped => "calibration-shipped".into(),

@@ -3,8 +3,6 @@
 use crate::discord::ADMINISTRATOR;
 use crate::*;
 
-const BACKUPS: &str = "When do backups run at night?";
-
 #[test]
 fn a_reload_reports_each_change_and_a_deleted_page_is_no_longer_quoted() {
     let scene = Scene::new("");
@@ -88,9 +86,16 @@ fn the_status_shows_the_index_the_models_and_the_policy() {
     let scene = Scene::with_llm();
     let status = scene.discord.invoke(admin("status"));
     assert!(status.private);
-    for phrase in
-        ["Pages: 2", "Indexed: <t:", "bag-of-words", "Reranker: none", "scripted", "`similarity`", "0.25"]
-    {
+    for phrase in [
+        "Pages: 2",
+        "Indexed: <t:",
+        "bag-of-words",
+        "Reranker: none",
+        "scripted",
+        "`similarity`",
+        "0.25",
+        "Unmeasured",
+    ] {
         assert_contains(&status.text(), phrase);
     }
     assert_eq!(scene.discord.invoke(admin("status").locale("es-ES")).title(), "Estado");

@@ -4,13 +4,14 @@ use crate::discord::{APPLICATION_ID, Route, TOKEN};
 use crate::*;
 
 #[test]
-fn it_prints_its_invite_link_and_asks_for_no_intent() {
+fn it_prints_its_invite_link_and_asks_for_no_privileged_intent() {
     let scene = Scene::new("");
     assert_contains(
         &scene.bot.stdout(),
         &format!("authorize?client_id={APPLICATION_ID}&scope=bot+applications.commands"),
     );
-    assert_eq!(scene.discord.identifies()[0]["intents"], 0);
+    const GUILD_MESSAGES: u64 = 1 << 9;
+    assert_eq!(scene.discord.identifies()[0]["intents"], GUILD_MESSAGES);
 }
 
 #[test]
@@ -24,7 +25,7 @@ fn every_command_and_option_is_described_in_three_languages() {
         part["options"].as_array().into_iter().flatten().for_each(check);
     }
     let scene = Scene::new("");
-    for name in ["ask", "verify", "search", "admin"] {
+    for name in ["ask", "verify", "search", "help", "forget", "admin"] {
         check(&scene.discord.command(name));
     }
 }

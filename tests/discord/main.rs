@@ -11,17 +11,27 @@ pub mod project;
 
 mod admin;
 mod ask;
+mod buttons;
 mod documents;
+mod guilds;
+mod insight;
+mod learning;
 mod lifecycle;
 mod limits;
+mod messages;
+mod privacy;
 mod real;
 mod refresh;
+mod review;
 mod safety;
 mod search;
+mod settings;
+mod staff_answers;
 mod stand_in;
 mod verify;
 
 use bot::Bot;
+use discord::world::*;
 use discord::{Discord, Invocation, MANAGE_GUILD, Reply};
 use openai::FakeOpenAi;
 use project::Project;
@@ -29,6 +39,10 @@ use project::Project;
 const DOCS_URL: &str = "https://docs.example.org/";
 const QUESTION: &str = "Which port does the server listen on?";
 const OFF_TOPIC: &str = "What is the boiling point of ethanol?";
+
+const BACKUPS: &str = "When do backups run at night?";
+/// Makes every answer low.
+const UNSURE: &str = "similarity = { high = 1.0, medium = 1.0 }";
 
 /// A bot and everything around it. The fields are dropped in this order.
 struct Scene {
@@ -56,6 +70,64 @@ impl Scene {
     fn ask(&self, question: &str) -> Reply {
         self.discord.invoke(ask(question))
     }
+
+    /// Sets up the review channel and the staff role.
+    fn staffed(self) -> Self {
+        self.discord.invoke(admin("set review").option("channel", REVIEWS));
+        assert_contains(self.discord.next_in(REVIEWS).description(), "only staff can read");
+        self.discord.invoke(admin("set staff").option("role", STAFF_ROLE));
+        self
+    }
+
+    /// Kills the bot without warning, and starts it again.
+    fn restarted(self) -> Self {
+        let Self { bot, discord, ai, project } = self;
+        drop(bot);
+        Self { bot: Bot::start(&project, &discord), discord, ai, project }
+    }
+
+    #[track_caller]
+    fn press(&self, reply: &Reply, label: &str) -> Reply {
+        self.discord.invoke(Invocation::press(reply, label))
+    }
+
+    /// Has a member of staff press a button, and send the form if it opens one.
+    #[track_caller]
+    fn rule(&self, case: &Reply, label: &str, typed: &[(&str, &str)]) -> Reply {
+        let pressed = self.discord.invoke(staff(Invocation::press(case, label)));
+        if pressed.private {
+            pressed
+        } else {
+            self.discord.invoke(staff(Invocation::submit(&pressed, typed)))
+        }
+    }
+
+    /// Brings up any reply for review, as staff do.
+    fn case(&self, reply: &Reply) -> Reply {
+        self.discord.invoke(staff(Invocation::menu_on(reply, "Review this answer")))
+    }
+
+    /// Gives the bot the time to do what it should not. Each of these takes it more work than any message does.
+    fn settle(&self) {
+        for _ in 0..3 {
+            self.discord.invoke(admin("set role").option("role", STAFF_ROLE).option("listed", false));
+        }
+    }
+
+    #[track_caller]
+    fn assert_silent_in(&self, channel: u64) {
+        self.settle();
+        let posts = self.discord.unread_in(channel);
+        assert!(posts.is_empty(), "{posts:#?}");
+    }
+}
+
+fn staff(invocation: Invocation) -> Invocation {
+    invocation.by(8, "Sam").with_role(STAFF_ROLE)
+}
+
+fn as_admin(invocation: Invocation) -> Invocation {
+    invocation.by(9, "Admin").with_permissions(MANAGE_GUILD)
 }
 
 /// Two small pages, with cut-offs that suit the fake embedder.
@@ -76,7 +148,7 @@ fn verify(claim: &str) -> Invocation {
 }
 
 fn admin(subcommand: &str) -> Invocation {
-    Invocation::slash(&format!("admin {subcommand}")).by(9, "Admin").with_permissions(MANAGE_GUILD)
+    as_admin(Invocation::slash(&format!("admin {subcommand}")))
 }
 
 #[track_caller]
@@ -103,4 +175,14 @@ fn logged_cause(scene: &Scene, reply: &Reply) -> String {
         .find(|line| line.contains(reference))
         .expect("the reference in the log")
         .to_owned()
+}
+
+/// Answered by [`with_two_ports`], but only after [`QUESTION`].
+const FOLLOW_UP: &str = "and for tests?";
+
+fn with_two_ports(config: &str) -> Scene {
+    let page = "# Testing\n\nDuring local tests the server listens on port 9999 instead.\n";
+    Scene::arranged(|project, _| {
+        project.page("testing.md", page).config("threshold = 0.4\nsimilarity = { high = 0.4 }").config(config)
+    })
 }

@@ -7,7 +7,7 @@ use crate::*;
 fn shared_data_the_cargo_book_is_cited_and_chemistry_is_not_answered() {
     let docs = toml::Value::from(project::shared("data/bench/cargo/docs").to_str().unwrap());
     let project = Project::with_real_models()
-        .config(&format!("docs = {docs}\npolicy = 'similarity'\nthreshold = 0.45"))
+        .config(&format!("docs = {docs}"))
         .env("FOOTNOTE_DOCS_URL", "https://doc.rust-lang.org/cargo/");
     let discord = Discord::start();
     let _bot = Bot::start(&project, &discord);

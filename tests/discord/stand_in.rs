@@ -14,12 +14,19 @@ fn it_refuses_messages_over_a_limit_or_able_to_ping() {
     let text = |length| "a".repeat(length);
     let field = |length| json!({"name": "n", "value": text(length)});
     let embed = |embed: Value| silent(json!({"embeds": [embed]}));
+    let buttons = |ids: &[&str]| {
+        let buttons: Vec<_> = ids.iter().map(|id| json!({"label": "Press", "custom_id": id})).collect();
+        silent(json!({"content": "hello", "components": [{"components": buttons}]}))
+    };
     assert_eq!(check_message(&embed(json!({"title": text(256), "description": text(4096)}))), Ok(()));
     for (message, part) in [
         (json!({"content": "hello"}), "can ping"),
         (json!({"content": "hello", "allowed_mentions": {"parse": ["users"]}}), "can ping"),
         (silent(json!({"content": text(2001)})), "content"),
         (silent(json!({"content": " "})), "embeds"),
+        (json!({"content": "hello", "allowed_mentions": {"parse": [], "roles": ["5"]}}), "can ping"),
+        (buttons(&["a", "b", "c", "d", "e", "f"]), "in a row"),
+        (buttons(&["a", "a"]), "twice"),
         (embed(json!({"title": text(257)})), "title"),
         (embed(json!({"description": text(4097)})), "description"),
         (embed(json!({"fields": [field(1025)]})), "field value"),

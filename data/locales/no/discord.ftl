@@ -8,15 +8,47 @@ command-search = Vis delene av dokumentasjonen som passer best til et søk
 command-admin = Administrer boten
 command-admin-reload = Les dokumentene på nytt og vis hva som er endret
 command-admin-status = Vis tilstanden til indeksen, modellene og køen
+command-help = Forklar kommandoene og hva merkene betyr
+command-forget = Slett spørsmålene og stemmene dine, på alle servere
+command-admin-stats = Vis hvor mye det er spurt, og hvordan svarene ble mottatt
+command-admin-gaps = Vis spørsmålene som dokumentasjonen ikke besvarte
+command-admin-calibrate = Forhåndsvis en sikkerhet som er tilpasset stemmer og vurderinger
+command-admin-review = Vis svaret som har ventet lengst på vurdering
+command-admin-pause = Slutt å svare på denne serveren
+command-admin-resume = Begynn å svare igjen
+command-admin-set = Endre en innstilling for denne serveren
+command-admin-answers = Administrer svarene fra teamet
+command-answers-list = Vis svarene som teamet har bekreftet eller skrevet
+command-answers-remove = Fjern et svar fra teamet
+command-set-threshold = Angi hvor sikker boten må være for å svare
+command-set-review = Velg kanalen der teamet vurderer svar
+command-set-staff = Velg rollen som vurderer svar og får varsel om dem
+command-set-forum = Velg om nye innlegg i et forum skal besvares
+command-set-channel = Begrens hvor medlemmer kan spørre. Er listen tom, kan de spørre overalt
+command-set-role = Begrens hvem som kan spørre. Er listen tom, kan alle
+menu-ask = Spør dokumentasjonen
+menu-review = Vurder dette svaret
 menu-verify = Sjekk mot dokumentasjonen
 option-question = Det du lurer på
 option-claim = Påstanden som skal sjekkes
 option-query = Ordene du vil søke etter
 option-private = Vis svaret bare til deg
+option-days = Hvor mange dager tilbake (30 hvis utelatt)
+option-undo = Gå tilbake til forrige kalibrering
+option-threshold = Fra 0 til 1. Utelat for å bruke den driftsansvarlige har valgt
+option-review-channel = En kanal bare teamet kan lese. Utelat for å slå av vurderinger
+option-staff-role = Utelat for at bare administratorer skal vurdere, uten varsel
+option-forum = Forumet
+option-answer-posts = Om nye innlegg skal besvares
+option-channel = Kanalen, med trådene i den
+option-role = Rollen
+option-listed = True legger til i listen, og False fjerner
+option-staff-answer = Skriv en del av spørsmålet og velg fra listen
 
 ## Answers, verdicts and search results
 
 echo-asked = { $name } spurte
+echo-followed-up = { $name } fulgte opp
 echo-searched = { $name } søkte etter
 echo-claimed = { $name } ba om en sjekk av denne påstanden
 echo-message = Fra en melding av { $name }
@@ -27,6 +59,7 @@ heading-evidence = Grunnlag
 heading-related = Beslektet avsnitt
 heading-contact = Mer hjelp
 heading-disclaimer = Merk
+notice-budget-spent = Dagens kvote for språkmodellen er brukt opp, så dette svaret er sitert fra dokumentasjonen.
 answer-shortened = *Svaret er forkortet. Resten står i kildene.*
 statement-supported = Ser ut til å stemme
 statement-contradicted = Ser ut til å bli motsagt
@@ -49,6 +82,29 @@ refused-not-admin = Bare administratorer kan bruke denne kommandoen: den krever 
 refused-reloading = Dokumentene leses allerede inn på nytt. Vent til det er ferdig.
 refused-stopping = Jeg ble slått av før jeg var ferdig. Prøv igjen når jeg er tilbake.
 refused-unknown-command = Jeg kjenner ikke kommandoen i denne formen. Start Discord på nytt for å oppdatere kommandolisten.
+refused-guild-too-fast = Denne serveren spør mer enn jeg rekker. Prøv igjen om { $seconds ->
+        [one] 1 sekund
+       *[other] { $seconds } sekunder
+    }.
+refused-not-served = Beklager, jeg er ikke satt opp til å svare her. Den som drifter boten, kan legge til denne serveren eller kanalen.
+refused-paused = En administrator har satt meg på pause på denne serveren. Prøv igjen senere.
+refused-channel = Jeg svarer ikke i denne kanalen. Spør i { $channels }.
+refused-role = På denne serveren svarer jeg bare medlemmer med bestemte roller. En administrator kan si hvilke.
+refused-bot-message = Den meldingen er fra en bot. Velg en som et menneske har skrevet.
+refused-gone = Jeg har ikke det spørsmålet lenger. Still det gjerne på nytt.
+refused-not-staff = Bare teamet kan gjøre dette.
+refused-no-reviewers = Denne serveren har ingen vurderingskanal, så spør en moderator direkte.
+refused-no-answer = Det finnes ingen svartekst. Bruk **Rett** og skriv et svar.
+refused-settled = Teamet har allerede vurdert dette svaret.
+refused-not-an-answer = Det er ikke et av svarene mine.
+refused-no-such-answer = Det finnes ikke noe slikt svar fra teamet her. Velg et av forslagene.
+refused-threshold = Terskelen må være fra 0 til 1, for eksempel 0,7.
+refused-everyone = Teamrollen kan ikke være den som alle har.
+refused-cannot-post = Jeg kan ikke skrive i den kanalen. Gi meg tillatelse til å se kanalen, sende meldinger og bygge inn lenker der, og prøv igjen.
+refused-no-intent = Jeg kan ikke lese foruminnlegg. Den som drifter boten, må slå på Message Content-tilgangen og sette `discord.message_content = true`.
+refused-calibrating = En kalibrering pågår allerede. Vent til den er ferdig.
+refused-shared-collection = En annen server bruker de samme dokumentene og ville også blitt påvirket. Den som drifter boten, kan bruke `footnote calibrate --from-feedback`.
+refused-nothing-to-undo = Det finnes ingen kalibrering fra tilbakemeldinger å angre.
 fault = Noe gikk galt hos meg, så prøv igjen senere (referanse `{ $reference }`).
 fault-timeout = Dette tok for lang tid, så prøv igjen senere (referanse `{ $reference }`).
 fault-empty-index = Jeg har ingen dokumenter ennå, så en administrator må kjøre `/admin reload` (referanse `{ $reference }`).
@@ -70,10 +126,12 @@ reload-removed = Fjernet
 reload-skipped = Hoppet over
 status-title = Status
 status-index =
+    Samling: { $collection }
     Sider: { $pages }
     Avsnitt: { $passages }
     Indeksert: { $indexed }
     Spørsmål i kø: { $waiting }
+    Vurderinger som venter: { $reviews }
 status-models =
     Vektormodell: { $embedder }
     Rangeringsmodell: { $reranker }
@@ -84,3 +142,163 @@ status-deciding =
     Kalibrering: { $calibration }
 status-none = ingen
 status-never = aldri
+status-budget = LLM-kall i dag: { $calls } av { $budget }
+settings-title = Innstillinger
+settings-list =
+    Tilstand: { $state }
+    Terskel: { $threshold }
+    Vurderingskanal: { $review }
+    Teamrolle: { $staff }
+    Forumer: { $forums }
+    Kanaler: { $channels }
+    Roller: { $roles }
+settings-answering = svarer
+settings-paused = på pause
+settings-all = alle
+
+## Buttons, which may have 80 characters, and forms, whose titles and labels may have 45
+
+button-helpful = Nyttig
+button-not-helpful = Ikke nyttig
+button-why = Hvorfor dette merket?
+button-human = Spør et menneske
+button-search = Søk i dokumentasjonen
+button-follow-up = Følg opp
+button-confirm = Bekreft
+button-correct = Rett
+button-retract = Trekk tilbake
+button-dismiss = Avvis
+button-next = Vurder neste
+button-apply = Ta i bruk
+form-follow-up = Neste spørsmål
+form-question = Ta vare på det som svar på dette spørsmålet
+form-question-hint = Skriv det for alle, uten noe personlig. La det stå tomt for ikke å lagre noe.
+form-answer = Det riktige svaret
+voted-helpful = Takk! Stemmen din er nå **nyttig**.
+voted-not-helpful = Takk for at du sier fra. Stemmen din er nå **ikke nyttig**.
+human-sent = Jeg har sendt dette til teamet. Avgjørelsen deres kommer her.
+human-sent-privately = Jeg har sendt spørsmålet til teamet, uten navnet ditt. Du får avgjørelsen som direktemelding; er de slått av, kan du trykke **Spør et menneske** igjen senere.
+human-waiting = Teamet har allerede fått dette spørsmålet, men har ikke sett på det ennå.
+
+## Reviews
+
+cause-low = Lav sikkerhet
+cause-voted-down = Stemt ned
+cause-human = Noen ba om et menneske
+cause-page-changed = En side bak dette svaret er endret
+cause-chosen = Vurder dette svaret
+heading-question = Spørsmål
+heading-message = Melding
+heading-changed = Endrede sider
+review-greeting = Svar som bør ses over, kommer til denne kanalen sammen med spørsmålene. Pass på at bare teamet kan lese den.
+review-private = Stilt privat, og sendt hit av den som spurte.
+review-no-answer = *Det finnes ikke noe svar. Bruk **Rett** for å skrive et.*
+review-none = Ingenting venter på vurdering.
+review-unrecorded = Jeg har ikke lagret dette svaret, men du kan likevel rette det eller trekke det tilbake.
+digest-title = { $count } svar til venter på vurdering
+ruled-saved = Gjort.
+ruled-kept = Gjort. Den som spør om dette heretter, får svaret fra teamet.
+ruled-untold = Avgjørelsen er lagret, men jeg fikk ikke vist den til den som spurte: svaret kan være slettet, eller direktemeldinger slått av.
+card-confirmed = Bekreftet av { $name }. { $link }
+card-corrected = Rettet av { $name }. { $link }
+card-retracted = Trukket tilbake av { $name }. { $link }
+card-dismissed = Avvist av { $name }. { $link }
+card-closed = Denne vurderingen er avsluttet.
+card-erased = Dette spørsmålet er slettet.
+outcome-confirmed = Teamet har sjekket dette svaret og bekreftet det.
+outcome-corrected = Teamet har skrevet et svar i stedet for mitt.
+outcome-retracted = Teamet har trukket dette svaret tilbake. Ikke stol på det.
+outcome-dismissed = Teamet har sett på dette og avsluttet saken, uten å bekrefte eller endre svaret.
+label-confirmed = ✔ Bekreftet av teamet
+label-corrected = ✔ Rettet av teamet
+label-retracted = Trukket tilbake av teamet
+label-dismissed = Avsluttet av teamet
+
+## Staff answers
+
+label-staff = ✔ Svar fra teamet
+label-staff-similar = Svar fra teamet på et lignende spørsmål
+source-staff = Svar fra teamet på «{ $question }»
+staff-were-asked = På spørsmålet «{ $question }» svarte teamet:
+reason-staff-same = Teamet har bekreftet eller skrevet svaret på akkurat dette spørsmålet.
+reason-staff-similar = Dokumentasjonen ga ikke noe klart svar, men teamet har svart på et lignende spørsmål. Sjekk at det passer for ditt.
+answers-title = Svar fra teamet
+answers-none = Det finnes ingen ennå. Bekreft eller rett et svar for å legge det til.
+answers-active = `{ $id }` { $question }
+answers-suspended = `{ $id }` { $question } (stanset: en side er endret)
+answers-removed = Svaret fra teamet er fjernet.
+
+## Statistics, gaps and calibration. The chart can show only Latin-1 letters.
+
+stats-title = Spørsmål { $days ->
+        [one] i dag
+       *[other] de siste { $days } dagene
+    }
+stats-none = Ingen har spurt om noe i denne perioden.
+stats-summary =
+    Spørsmål: { $questions }
+    Personer: { $people }
+    Fikk svar fra teamet: { $staff }
+    Innlegg som ikke ble besvart: { $silent }
+    Uten svar: { $fallback } %
+    Svartid: { $median } s i median, { $slow } s ved 95-persentilen
+stats-share = { $name }: { $count } ({ $share } %)
+stats-share-judged = { $name }: { $count } ({ $share } %), nyttig i { $helpful } % av { $judged } vurderte
+heading-levels = Svar fra dokumentasjonen
+heading-thresholds = Svar som hver terskel ville ha vist (nå { $threshold })
+chart-title = Svar per dag (UTC)
+gaps-title = Ubesvart { $days ->
+        [one] i dag
+       *[other] de siste { $days } dagene
+    }
+gaps-counts = { $people ->
+        [one] 1 person
+       *[other] { $people } personer
+    }, { $times ->
+        [one] 1 gang
+       *[other] { $times } ganger
+    }
+gaps-footer = Temaer i alt: { $count }. Filen har alle formuleringene.
+gaps-none = Ingen åpne spørsmål ble stående ubesvart i denne perioden.
+calibrate-title = Kalibrering fra tilbakemeldinger
+calibrate-figures =
+    Svar med tilbakemelding: { $answers }, hvorav teamet vurderte { $ruled }. Bedømt som riktige: { $right } %.
+    Gjennomsnittlig sikkerhet: { $before } % uten tilbakemeldingene, { $after } % med dem.
+    Feil (Brier-skår, kryssvalidert): { $error_before } uten, { $error_after } med.
+calibrate-similarity = Likhetsmetoden har ingenting å tilpasse. Det må stå `policy = "calibrated"` for å lære av tilbakemeldinger.
+calibrate-too-little = Det er for få tilbakemeldinger ennå. Det trengs 20 vurderinger fra teamet eller 25 stemmer fra flere personer; svar med tilbakemelding så langt: { $answers }.
+calibrate-no-better = Den nye tilpasningen er ikke bedre, så ingenting endres.
+calibrate-already = Denne tilpasningen er allerede i bruk.
+calibrate-better = Den nye tilpasningen er bedre. Dette er en forhåndsvisning, og ingenting er endret ennå.
+calibrate-stale = Det har kommet flere tilbakemeldinger siden forhåndsvisningen, så her er en ny.
+calibrate-applied = Den nye tilpasningen er nå i bruk.
+calibrate-undone = Kalibreringen er tilbake slik den var før siste endring.
+calibrate-undo-here = Bruk `/admin calibrate undo:True` for å gå tilbake.
+calibrate-how-to-apply = Kjør dette igjen med --apply for å ta den i bruk.
+calibrate-how-to-undo = Kjør `footnote calibrate --undo` for å gå tilbake.
+
+## /help and /forget
+
+help-title = Svar fra dokumentasjonen
+help-commands =
+    Jeg svarer ut fra dokumentene til dette fellesskapet, viser kildene og sier fra når jeg er usikker.
+
+    `/ask` svarer på et spørsmål. Du kan også nevne meg, eller velge **Apper › Spør dokumentasjonen** på en melding.
+    `/verify` sjekker en påstand, og det gjør også **Apper › Sjekk mot dokumentasjonen**.
+    `/search` viser de nærmeste delene.
+    `/forget` sletter spørsmålene og stemmene dine.
+
+    Legg til `private: True` for å ha svaret for deg selv. Med knappene under et svar kan du stemme, følge opp, se hvorfor det fikk merket sitt, eller spørre et menneske.
+heading-labels = Hva merkene betyr
+help-high = svært sannsynlig riktig.
+help-medium = sannsynligvis riktig.
+help-low = kan være feil, så sjekk kildene.
+help-none = jeg fant ikke noe som var klart nok, og gjetter ikke.
+help-staff = teamet her har bekreftet eller skrevet det.
+heading-your-data = Opplysningene dine
+help-privacy = Spørsmål lagres kryptert i { $days ->
+        [one] 1 dag
+       *[other] { $days } dager
+    }. Teamet kan se de åpne, og et privat bare hvis du sender det til dem.
+help-notice = {""}[Personvernerklæring]({ $link })
+forgotten = Opplysningene dine er slettet (spørsmål: { $questions }, stemmer: { $votes }). Meldinger som allerede står i en kanal, blir stående til en moderator sletter dem.

@@ -1,51 +1,102 @@
-//! `/admin`. These skip the queue and the allowance, so they work while the bot is swamped.
+//! `/admin`, for the collection of the channel that it is used in. These commands skip the queue and
+//! the allowances, so they work while the bot is swamped.
 
 use std::sync::Arc;
 
-use poise::serenity_prelude::Permissions;
+use crate::discord::post::Post;
+use crate::discord::respond::{Audience, Call};
+use crate::discord::{Bot, Context, Failure, calibrating, render, review_channel};
+use crate::{Error, community};
 
-use crate::Error;
-use crate::discord::respond::{self, Audience};
-use crate::discord::{Bot, Context, Failure, render};
+const DEFAULT_DAYS: u32 = 30;
+const MOST_DAYS: u32 = 365;
 
-// Discord sends the parent alone only if its copy of the commands is out of date.
 #[poise::command(slash_command, guild_only, default_member_permissions = "MANAGE_GUILD", check = "is_admin")]
 pub(super) async fn admin(_context: Context<'_>) -> Result<(), Failure> {
-    Err(Failure::Refused("refused-unknown-command".into()))
+    Err(Failure::refused("refused-unknown-command"))
+}
+
+// Discord sends a parent alone only if its copy of the commands is out of date.
+#[poise::command(slash_command)]
+pub(super) async fn group(_context: Context<'_>) -> Result<(), Failure> {
+    Err(Failure::refused("refused-unknown-command"))
 }
 
 #[poise::command(slash_command)]
 pub(super) async fn reload(context: Context<'_>) -> Result<(), Failure> {
-    let voice = respond::voice(context.data(), context.interaction);
+    let call = Call::from(context);
+    let desk = call.desk()?;
     let work = async {
-        match context.data().engine.reload().await {
-            Ok(report) => Ok(render::reload(voice, &report)),
-            Err(error @ Error::ReloadInProgress) => Err(error.into()),
-            Err(error) => Err(Failure::Fault { message: "fault-reload", cause: error.to_string() }),
-        }
+        let report = desk.engine().reload().await.map_err(|error| match error {
+            Error::ReloadInProgress => error.into(),
+            _ => Failure::Fault { message: "fault-reload", cause: error.to_string() },
+        })?;
+        review_channel::announce_suspended(call.bot, call.http).await;
+        Ok(render::reload(call.voice, &report))
     };
-    respond::after(context, Audience::Asker, work).await
+    call.after(Audience::Asker, work).await
 }
 
 #[poise::command(slash_command)]
 pub(super) async fn status(context: Context<'_>) -> Result<(), Failure> {
-    let voice = respond::voice(context.data(), context.interaction);
-    let work = async { Ok(render::status(voice, &context.data().engine.status())) };
-    respond::after(context, Audience::Asker, work).await
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    call.after(Audience::Asker, async { Ok(render::status(call.voice, &desk.overview().await?)) }).await
 }
 
-/// A server can override who sees a command, so the rights are checked here too.
-async fn is_admin(context: poise::Context<'_, Arc<Bot>, Failure>) -> Result<bool, Failure> {
-    let permissions = match context {
-        poise::Context::Application(context) => {
-            context.interaction.member.as_ref().and_then(|member| member.permissions)
-        }
-        poise::Context::Prefix(_) => None,
+#[poise::command(slash_command)]
+pub(super) async fn stats(
+    context: Context<'_>,
+    #[min = 1]
+    #[max = 365]
+    days: Option<u32>,
+) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    let work = async {
+        let stats = desk.stats(period(days)).await?;
+        let chart = community::chart(&stats, |id| call.voice.say(id)).map_err(Failure::unexpected)?;
+        let embed = render::stats(call.voice, &stats, desk.threshold()).attachment("stats.png");
+        Ok(Post::from(embed).with_file("stats.png", chart))
     };
-    if permissions.is_some_and(|held| held.intersects(Permissions::MANAGE_GUILD | Permissions::ADMINISTRATOR))
-    {
-        Ok(true)
+    call.after(Audience::Asker, work).await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn gaps(
+    context: Context<'_>,
+    #[min = 1]
+    #[max = 365]
+    days: Option<u32>,
+) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    let work = async {
+        let gaps = desk.gaps(period(days)).await?;
+        if gaps.is_empty() {
+            return Ok(call.line("gaps-none"));
+        }
+        let csv = community::gaps_as_csv(&gaps).map_err(Failure::unexpected)?;
+        Ok(Post::from(render::gaps(call.voice, &gaps, period(days))).with_file("gaps.csv", csv))
+    };
+    call.after(Audience::Asker, work).await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn calibrate(context: Context<'_>, undo: Option<bool>) -> Result<(), Failure> {
+    let call = Call::from(context);
+    if undo == Some(true) {
+        calibrating::undo(&call).await
     } else {
-        Err(Failure::Refused("refused-not-admin".into()))
+        calibrating::calibrate(&call, None).await
     }
+}
+
+fn period(days: Option<u32>) -> u32 {
+    days.unwrap_or(DEFAULT_DAYS).clamp(1, MOST_DAYS)
+}
+
+async fn is_admin(context: poise::Context<'_, Arc<Bot>, Failure>) -> Result<bool, Failure> {
+    let poise::Context::Application(context) = context else { return Ok(false) };
+    Call::from(context).require_admin().map(|()| true)
 }

@@ -1,13 +1,10 @@
-//! The commands that every member may use.
+//! The commands that ask the documents.
 
 use poise::serenity_prelude as serenity;
 
-use crate::discord::respond::{self, Audience};
-use crate::discord::{Context, Failure, render};
-use crate::engine::Admitted;
-use crate::locale::Message;
-
-const SEARCH_RESULTS: usize = 5;
+use crate::community::{Desk, Manner, post};
+use crate::discord::respond::{Audience, Call};
+use crate::discord::{Context, Failure, answering, render};
 
 #[poise::command(slash_command)]
 pub(super) async fn ask(
@@ -15,11 +12,39 @@ pub(super) async fn ask(
     question: String,
     private: Option<bool>,
 ) -> Result<(), Failure> {
-    let admitted = admit(context, &question)?;
-    let voice = respond::voice(context.data(), context.interaction);
-    let echo = render::Echo { attribution: "echo-asked", name: asker(context), text: &question };
-    let work = async { Ok(render::reply(voice, echo, &admitted.ask(voice.language).await?)) };
-    respond::after(context, Audience::from_option(private), work).await
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    let private = Audience::chosen(private, &desk) == Audience::Asker;
+    answering::answer(
+        &call,
+        &desk,
+        &question,
+        Manner { private, ..Manner::new(&call.member, call.voice.language) },
+    )
+    .await
+}
+
+// A public answer is for the message's author, so it is stored under their key.
+#[poise::command(context_menu_command = "Ask the docs")]
+pub(super) async fn ask_message(context: Context<'_>, message: serenity::Message) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    if message.author.bot {
+        return Err(Failure::refused("refused-bot-message"));
+    }
+    let is_a_post = message.id.get() == message.channel_id.get();
+    let title =
+        context.interaction.channel.as_ref().and_then(|thread| thread.name.as_deref()).filter(|_| is_a_post);
+    let question = post::question_in(title, &message.content, desk.settings().limits.question_chars.get());
+    let mut manner = Manner {
+        private: Audience::chosen(None, &desk) == Audience::Asker,
+        ..Manner::new(&call.member, call.voice.language)
+    };
+    if !manner.private {
+        (manner.asker_id, manner.asker_name) =
+            (message.author.id.get(), message.author.display_name().to_owned());
+    }
+    answering::answer(&call, &desk, &question, manner).await
 }
 
 #[poise::command(slash_command)]
@@ -28,14 +53,9 @@ pub(super) async fn search(
     query: String,
     private: Option<bool>,
 ) -> Result<(), Failure> {
-    let admitted = admit(context, &query)?;
-    let voice = respond::voice(context.data(), context.interaction);
-    let echo = render::Echo { attribution: "echo-searched", name: asker(context), text: &query };
-    let disclaimer = &context.data().engine.settings().disclaimer;
-    let work = async {
-        Ok(render::search(voice, echo, &admitted.search(SEARCH_RESULTS).await?, disclaimer.as_deref()))
-    };
-    respond::after(context, Audience::from_option(private), work).await
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    answering::search(&call, &desk, &query, Audience::chosen(private, &desk)).await
 }
 
 #[poise::command(slash_command)]
@@ -44,40 +64,34 @@ pub(super) async fn verify(
     claim: String,
     private: Option<bool>,
 ) -> Result<(), Failure> {
-    let echo = render::Echo { attribution: "echo-claimed", name: asker(context), text: &claim };
-    check(context, echo, Audience::from_option(private)).await
+    let call = Call::from(context);
+    let desk = call.desk()?;
+    let echo = render::Echo { attribution: "echo-claimed", name: &call.member.name, text: &claim };
+    check(&call, &desk, echo, Audience::chosen(private, &desk)).await
 }
 
 // Always private: nobody should be able to have the bot contradict someone in public with one click.
 #[poise::command(context_menu_command = "Verify against the docs")]
 pub(super) async fn verify_message(context: Context<'_>, message: serenity::Message) -> Result<(), Failure> {
+    let call = Call::from(context);
     let echo = render::Echo {
         attribution: "echo-message",
         name: message.author.display_name(),
         text: &message.content,
     };
-    check(context, echo, Audience::Asker).await
+    check(&call, &call.desk()?, echo, Audience::Asker).await
 }
 
-async fn check(context: Context<'_>, claim: render::Echo<'_>, audience: Audience) -> Result<(), Failure> {
-    let admitted = admit(context, claim.text)?;
-    let voice = respond::voice(context.data(), context.interaction);
-    let work = async { Ok(render::verdict(voice, claim, &admitted.verify(voice.language).await?)) };
-    respond::after(context, audience, work).await
-}
-
-/// Runs before the acknowledgement, which fixes whether the reply is private. The allowance comes
-/// last, so that a refused question costs none of it.
-fn admit(context: Context<'_>, text: &str) -> Result<Admitted, Failure> {
-    let bot = context.data();
-    let admitted = bot.engine.admit(text)?;
-    let too_fast =
-        |seconds| Failure::Refused(Message::new("refused-too-fast").with_count("seconds", seconds));
-    bot.allowance.spend(context.interaction.user.id).map_err(too_fast)?;
-    Ok(admitted)
-}
-
-fn asker(context: Context<'_>) -> &str {
-    let member = context.interaction.member.as_deref();
-    member.map_or_else(|| context.interaction.user.display_name(), serenity::Member::display_name)
+async fn check(
+    call: &Call<'_>,
+    desk: &Desk,
+    echo: render::Echo<'_>,
+    audience: Audience,
+) -> Result<(), Failure> {
+    let claim = desk.admit(call.place, &call.member, echo.text)?;
+    let text = claim.text.clone();
+    let echo = render::Echo { text: &text, ..echo };
+    let work =
+        async { Ok(render::verdict(call.voice, echo, &desk.verify(claim, call.voice.language).await?)) };
+    call.after(audience, work).await
 }

@@ -2,6 +2,9 @@
 
 mod admin;
 mod asking;
+mod personal;
+mod reviewing;
+mod settings;
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -25,23 +28,56 @@ pub(super) fn all(settings: &Settings, wording: &Wording) -> anyhow::Result<Vec<
         texts.describe(asking::ask(), "command-ask", &["option-question", "option-private"])?,
         texts.describe(asking::verify(), "command-verify", &["option-claim", "option-private"])?,
         texts.describe(asking::search(), "command-search", &["option-query", "option-private"])?,
+        texts.name_menu(asking::ask_message(), "menu-ask")?,
         texts.name_menu(asking::verify_message(), "menu-verify")?,
     ];
+    let anywhere = || Some(vec![InteractionContext::Guild, InteractionContext::BotDm]);
     for command in &mut commands {
-        command.guild_only = !settings.discord.allow_dms;
-        command.interaction_context =
-            settings.discord.allow_dms.then(|| vec![InteractionContext::Guild, InteractionContext::BotDm]);
+        command.guild_only = !settings.takes_dms();
+        command.interaction_context = anywhere().filter(|_| settings.takes_dms());
     }
-    let subcommands = vec![
-        texts.describe(admin::reload(), "command-admin-reload", &[])?,
-        texts.describe(admin::status(), "command-admin-status", &[])?,
-    ];
-    commands.push(Command { subcommands, ..texts.describe(admin::admin(), "command-admin", &[])? });
+    // Someone who has left the server must still be able to have their data erased.
+    for (command, id) in [(personal::help(), "command-help"), (personal::forget(), "command-forget")] {
+        commands.push(Command { interaction_context: anywhere(), ..texts.describe(command, id, &[])? });
+    }
+    commands.push(texts.name_menu(reviewing::review_message(), "menu-review")?);
+    commands.push(admin_command(&texts)?);
     for command in &mut commands {
         // Installed on a user, /admin would work in any server that this user manages.
         command.install_context = Some(vec![InstallationContext::Guild]);
     }
     Ok(commands)
+}
+
+fn admin_command(texts: &Texts) -> anyhow::Result<Command> {
+    let group = |name: &'static str, id, subcommands| {
+        texts.describe(Command { name: name.into(), subcommands, ..admin::group() }, id, &[])
+    };
+    let set = vec![
+        texts.describe(settings::threshold(), "command-set-threshold", &["option-threshold"])?,
+        texts.describe(settings::review(), "command-set-review", &["option-review-channel"])?,
+        texts.describe(settings::staff(), "command-set-staff", &["option-staff-role"])?,
+        texts.describe(settings::forum(), "command-set-forum", &["option-forum", "option-answer-posts"])?,
+        texts.describe(settings::channel(), "command-set-channel", &["option-channel", "option-listed"])?,
+        texts.describe(settings::role(), "command-set-role", &["option-role", "option-listed"])?,
+    ];
+    let answers = vec![
+        texts.describe(reviewing::list(), "command-answers-list", &[])?,
+        texts.describe(reviewing::remove(), "command-answers-remove", &["option-staff-answer"])?,
+    ];
+    let subcommands = vec![
+        texts.describe(admin::reload(), "command-admin-reload", &[])?,
+        texts.describe(admin::status(), "command-admin-status", &[])?,
+        texts.describe(admin::stats(), "command-admin-stats", &["option-days"])?,
+        texts.describe(admin::gaps(), "command-admin-gaps", &["option-days"])?,
+        texts.describe(admin::calibrate(), "command-admin-calibrate", &["option-undo"])?,
+        texts.describe(reviewing::review(), "command-admin-review", &[])?,
+        texts.describe(settings::pause(), "command-admin-pause", &[])?,
+        texts.describe(settings::resume(), "command-admin-resume", &[])?,
+        group("set", "command-admin-set", set)?,
+        group("answers", "command-admin-answers", answers)?,
+    ];
+    Ok(Command { subcommands, ..texts.describe(admin::admin(), "command-admin", &[])? })
 }
 
 /// What is registered with Discord. poise's own list leaves out a context menu's translations.

@@ -1,4 +1,4 @@
-//! What `/admin reload` and `/admin status` show.
+//! What `/admin reload`, `/admin status` and `/admin set` show.
 
 use std::time::UNIX_EPOCH;
 
@@ -6,8 +6,9 @@ use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card};
 use super::{Voice, fit, markdown};
+use crate::community::{Desk, Overview};
 use crate::config::Policy;
-use crate::engine::{ReloadReport, Status};
+use crate::engine::ReloadReport;
 use crate::locale::Message;
 
 const KEPT_FOR_SUMMARY: usize = 700;
@@ -43,7 +44,8 @@ pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateE
     card.finish(|_| description.join("\n"))
 }
 
-pub(in crate::discord) fn status(voice: Voice, status: &Status) -> CreateEmbed {
+pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmbed {
+    let Overview { desk, status, reviews, llm_spending } = overview;
     let model = |name: Option<&String>| name.map_or_else(|| voice.say("status-none"), |name| path(name));
     let indexed = match status.indexed_at.and_then(|time| time.duration_since(UNIX_EPOCH).ok()) {
         // Discord shows this in the reader's own language and time zone.
@@ -55,6 +57,8 @@ pub(in crate::discord) fn status(voice: Voice, status: &Status) -> CreateEmbed {
         Policy::Similarity => "similarity",
     };
     let index = Message::new("status-index")
+        .with("collection", path(desk.settings().collection()))
+        .with("reviews", reviews)
         .with("pages", status.pages)
         .with("passages", status.passages)
         .with("indexed", indexed)
@@ -65,13 +69,41 @@ pub(in crate::discord) fn status(voice: Voice, status: &Status) -> CreateEmbed {
         .with("llm", model(status.llm.as_ref()));
     let deciding = Message::new("status-deciding")
         .with("policy", markdown::code(policy))
-        .with("threshold", status.threshold)
+        .with("threshold", desk.threshold())
         .with("calibration", reason(&voice.say(status.calibration.clone())));
+    let budget = llm_spending
+        .map(|(calls, budget)| Message::new("status-budget").with("calls", calls).with("budget", budget));
     titled(voice, "status-title", &status.problems)
         .footer(concat!("Footnote ", env!("CARGO_PKG_VERSION")))
-        .field("heading-models", |_| voice.say(models))
+        .field("heading-models", |_| {
+            [models].into_iter().chain(budget).map(|line| voice.say(line)).collect::<Vec<_>>().join("\n")
+        })
         .field("heading-deciding", |_| voice.say(deciding))
+        .field("settings-title", |_| guild_settings(voice, desk))
         .finish(|_| voice.say(index))
+}
+
+pub(in crate::discord) fn settings(voice: Voice, desk: &Desk) -> CreateEmbed {
+    let colour = if desk.guild.paused { card::AMBER } else { card::GREEN };
+    Card::new(voice, colour, KEPT_FOR_SUMMARY).title("settings-title").finish(|_| guild_settings(voice, desk))
+}
+
+/// A mention in an embed shows the name and pings nobody.
+fn guild_settings(voice: Voice, desk: &Desk) -> String {
+    let mentions = |sign: &str, ids: Vec<&u64>, if_empty: &'static str| {
+        let mentions: Vec<_> = ids.iter().map(|id| format!("<{sign}{id}>")).collect();
+        if ids.is_empty() { voice.say(if_empty) } else { mentions.join(" ") }
+    };
+    let guild = &desk.guild;
+    let settings = Message::new("settings-list")
+        .with("state", voice.say(if guild.paused { "settings-paused" } else { "settings-answering" }))
+        .with("threshold", desk.threshold())
+        .with("review", mentions("#", guild.review_channel.iter().collect(), "status-none"))
+        .with("staff", mentions("@&", guild.staff_role.iter().collect(), "status-none"))
+        .with("forums", mentions("#", guild.forums.iter().collect(), "status-none"))
+        .with("channels", mentions("#", guild.channels.iter().collect(), "settings-all"))
+        .with("roles", mentions("@&", guild.roles.iter().collect(), "settings-all"));
+    voice.say(settings)
 }
 
 fn titled<'a>(voice: Voice<'a>, title: &'static str, problems: &[String]) -> Card<'a> {

@@ -3,15 +3,29 @@
 use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card, Echo};
-use super::{Voice, fit, markdown, sources};
+use super::{Voice, fit, markdown, sources, staff};
 use crate::answer::Statement;
+use crate::community::{Answer, Answered};
 use crate::confidence::Level;
 use crate::document::{self, Kind, Unit};
 use crate::engine::{Reply, Source};
+use crate::ledger::Entry;
 
-const KEPT_FOR_ANSWER: usize = 2800;
+pub(super) const KEPT_FOR_ANSWER: usize = 2800;
 
-pub(in crate::discord) fn reply(voice: Voice, echo: Echo, reply: &Reply) -> CreateEmbed {
+/// `None` if the bot stays silent.
+pub(in crate::discord) fn answered(voice: Voice, answered: &Answered) -> Option<CreateEmbed> {
+    let echo = Echo::of(&answered.transcript);
+    match &answered.answer {
+        Answer::Documents { reply, related } => Some(from_documents(voice, echo, reply, related.as_ref())),
+        Answer::Staff { entry, is_same_question, disclaimer } => {
+            Some(staff::staff_answer(voice, echo, entry, *is_same_question, disclaimer.as_deref()))
+        }
+        Answer::Silence => None,
+    }
+}
+
+fn from_documents(voice: Voice, echo: Echo, reply: &Reply, related: Option<&Entry>) -> CreateEmbed {
     let colour = match reply.level {
         Level::High => card::GREEN,
         Level::Medium => card::BLUE,
@@ -27,6 +41,9 @@ pub(in crate::discord) fn reply(voice: Voice, echo: Echo, reply: &Reply) -> Crea
         .footer(&label)
         .disclaimer(reply.disclaimer.as_deref())
         .field("heading-sources", |room| card::list(voice, &sources, room))
+        .field("label-staff-similar", |room| {
+            related.map(|entry| staff::related(voice, entry, room)).unwrap_or_default()
+        })
         .field("heading-contact", |_| reply.contact.clone().unwrap_or_default())
         .finish(|room| {
             let room = room.saturating_sub(fit::length(&warnings));
@@ -36,7 +53,7 @@ pub(in crate::discord) fn reply(voice: Voice, echo: Echo, reply: &Reply) -> Crea
 }
 
 /// The statements with linked markers. One that is too long loses its end, and says so.
-fn answer(voice: Voice, statements: &[Statement], sources: &[Source], room: usize) -> String {
+pub(super) fn answer(voice: Voice, statements: &[Statement], sources: &[Source], room: usize) -> String {
     let whole = statements.iter().map(|statement| statement.unit.text.len()).sum();
     fit::largest(whole, room, |bytes| {
         let text = with_markers(&opening(statements, bytes), sources);

@@ -4,6 +4,7 @@ use poise::serenity_prelude::{Colour, CreateEmbed, CreateEmbedAuthor, CreateEmbe
 
 use super::{Voice, fit, markdown};
 use crate::confidence::Level;
+use crate::ledger::Transcript;
 use crate::locale::Message;
 
 const TOTAL_LIMIT: usize = 6000;
@@ -26,6 +27,13 @@ pub(in crate::discord) struct Echo<'a> {
     pub attribution: &'static str,
     pub name: &'a str,
     pub text: &'a str,
+}
+
+impl<'a> Echo<'a> {
+    pub(super) fn of(transcript: &'a Transcript) -> Self {
+        let attribution = if transcript.earlier.is_some() { "echo-followed-up" } else { "echo-asked" };
+        Self { attribution, name: &transcript.asker_name, text: &transcript.question }
+    }
 }
 
 /// Parts take their room in the order that they are added, and the description gets the rest.

@@ -3,18 +3,30 @@
 mod admin;
 mod answer;
 mod card;
+mod controls;
 mod fit;
+mod help;
+mod insight;
 mod markdown;
+mod review;
 mod sources;
+mod staff;
 mod verdict;
 
 use crate::locale::{Language, Message, Wording};
-pub(super) use admin::{reload, status};
-pub(super) use answer::reply;
+pub(super) use admin::{reload, settings, status};
+pub(super) use answer::answered;
 pub(super) use card::Echo;
+pub(super) use controls::*;
+pub(super) use help::help;
+pub(super) use insight::{gaps, lesson, stats};
+pub(super) use review::{case, closing, digest, review_greeting, staff_answers, why};
 pub(super) use sources::search;
+pub(super) use staff::{outcome_note, overruled, ruled};
 pub(super) use verdict::verdict;
 
+/// For a thread's name and for a suggestion.
+const NAME_LIMIT: usize = 100;
 const CONTENT_LIMIT: usize = 2000;
 
 /// The wording, in one asker's language.
@@ -25,7 +37,7 @@ pub(super) struct Voice<'a> {
 }
 
 impl Voice<'_> {
-    fn say(self, message: impl Into<Message>) -> String {
+    pub(super) fn say(self, message: impl Into<Message>) -> String {
         self.wording.say(self.language, message)
     }
 }
@@ -33,4 +45,9 @@ impl Voice<'_> {
 /// A message without an embed.
 pub(super) fn line(voice: Voice, message: Message) -> String {
     fit::shorten(&voice.say(message), CONTENT_LIMIT)
+}
+
+/// For the places that show no markup.
+pub(super) fn name(text: &str) -> String {
+    fit::shorten(&markdown::one_line(text), NAME_LIMIT)
 }

@@ -9,6 +9,9 @@ use crate::engine::Source;
 
 const PART_LIMIT: usize = 70;
 const PREVIEW_LIMIT: usize = 220;
+/// For all quotations together, so that many pieces of evidence each get a share.
+const ROOM_FOR_QUOTATIONS: usize = 2000;
+const SHORTEST_QUOTATION: usize = 150;
 
 pub(in crate::discord) fn search(
     voice: Voice,
@@ -25,6 +28,17 @@ pub(in crate::discord) fn search(
         .finish(|room| {
             if found.is_empty() { voice.say("search-nothing") } else { card::list(voice, &entries, room) }
         })
+}
+
+/// A field for each source: the link, then as much of the quotation as its share and the room allow.
+pub(super) fn with_evidence<'a>(card: Card<'a>, heading: &'static str, sources: &[Source]) -> Card<'a> {
+    let share = (ROOM_FOR_QUOTATIONS / sources.len().max(1)).max(SHORTEST_QUOTATION);
+    let evidence = |source: &Source, room: usize| {
+        let link = line(source);
+        let Some(left) = room.checked_sub(fit::length(&link) + 1) else { return String::new() };
+        format!("{link}\n{}", quotation(&source.excerpt, left.min(share)))
+    };
+    sources.iter().fold(card, |card, source| card.field(heading, |room| evidence(source, room)))
 }
 
 /// `[1] Page › Section`, linked where the address is known and followed by the file where it is not.

@@ -8,9 +8,6 @@ use crate::confidence::{Level, Outcome};
 use crate::engine::{Source, StatementVerdict, Verdict};
 
 const KEPT_FOR_VERDICT: usize = 2000;
-/// For all quotations together, so that many pieces of evidence each get a share.
-const ROOM_FOR_QUOTATIONS: usize = 2000;
-const SHORTEST_QUOTATION: usize = 150;
 const SENTENCE_LIMIT: usize = 300;
 const RED: Colour = Colour(0xDA_36_33);
 
@@ -29,12 +26,7 @@ pub(in crate::discord) fn verdict(voice: Voice, echo: Echo, verdict: &Verdict) -
         .disclaimer(verdict.disclaimer.as_deref());
 
     let heading = if verdict.verdict == Outcome::NotCovered { "heading-related" } else { "heading-evidence" };
-    let share = (ROOM_FOR_QUOTATIONS / verdict.evidence.len().max(1)).max(SHORTEST_QUOTATION);
-    let card = verdict
-        .evidence
-        .iter()
-        .fold(card, |card, source| card.field(heading, |room| evidence(source, share, room)));
-    card.finish(|room| description(voice, verdict, room))
+    sources::with_evidence(card, heading, &verdict.evidence).finish(|room| description(voice, verdict, room))
 }
 
 fn description(voice: Voice, verdict: &Verdict, room: usize) -> String {
@@ -64,13 +56,6 @@ fn statement(voice: Voice, statement: &StatementVerdict, evidence: &[Source]) ->
     });
     let why = format!("{} {}", sentence(&statement.reason), sources::markers(&statement.evidence, evidence));
     format!("{} **{outcome}:** “{}”\n{}", icon(statement.verdict), sentence(&statement.text), why.trim())
-}
-
-/// The link, then as much of the quotation as its share and the room allow.
-fn evidence(source: &Source, share: usize, room: usize) -> String {
-    let link = sources::line(source);
-    let Some(left) = room.checked_sub(fit::length(&link) + 1) else { return String::new() };
-    format!("{link}\n{}", sources::quotation(&source.excerpt, left.min(share)))
 }
 
 fn icon(outcome: Outcome) -> &'static str {

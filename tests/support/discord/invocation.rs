@@ -1,9 +1,9 @@
-//! Someone using a command, and the payloads that Discord makes of it. They have only the fields
-//! that Discord always sends.
+//! Something that a person does, and the payload that Discord makes of it.
 
 use serde_json::{Value, json};
 
-use super::APPLICATION_ID;
+use super::world::{self, ADMIN_ROLE, GENERAL, World, direct_channel, id_of};
+use super::{APPLICATION_ID, Reply, text};
 
 /// The permission that implies all others.
 pub const ADMINISTRATOR: u64 = 1 << 3;
@@ -11,59 +11,145 @@ pub const ADMINISTRATOR: u64 = 1 << 3;
 pub const MANAGE_GUILD: u64 = 1 << 5;
 /// View Channel, Send Messages and Use Application Commands.
 const MEMBER: u64 = (1 << 10) | (1 << 11) | (1 << 31);
-const CHANNEL_ID: &str = "300";
 
-/// By default an ordinary member called Ada, in a guild, with an English client.
+pub(super) const COMMAND: u64 = 2;
+const PRESS: u64 = 3;
+pub(super) const AUTOCOMPLETE: u64 = 4;
+pub(super) const SUBMISSION: u64 = 5;
+const NO_INTERACTION: u64 = 0;
+
+/// By default by Ada, an ordinary member of long standing, in [`GENERAL`], with an English client.
 #[derive(Clone)]
 pub struct Invocation {
+    pub(super) kind: u64,
     data: Value,
-    user: (u64, String),
-    guild: Option<u64>,
+    /// What a press is on, or a message replies to.
+    message: Value,
+    user: Value,
+    /// `None` in a direct message.
+    channel: Option<u64>,
+    roles: Vec<u64>,
     permissions: u64,
+    is_newcomer: bool,
     locale: String,
     outdated: bool,
 }
 
 impl Invocation {
-    /// A slash command, such as `ask` or `admin reload`.
+    /// A slash command, such as `ask` or `admin set threshold`.
     pub fn slash(name: &str) -> Self {
-        Self::new(match name.split_once(' ') {
-            Some((name, sub)) => {
-                json!({"name": name, "type": 1, "options": [{"name": sub, "type": 1, "options": []}]})
-            }
-            None => json!({"name": name, "type": 1, "options": []}),
-        })
+        let nested = name.split(' ').rev().zip(1..).fold(
+            json!([]),
+            |options, (name, kind)| json!([{"name": name, "type": kind, "options": options}]),
+        );
+        let mut data = nested[0].clone();
+        data["type"] = 1.into();
+        Self::new(COMMAND, data)
     }
 
     /// A context menu entry, used on a message by Grace.
     pub fn message_menu(name: &str, content: &str) -> Self {
-        let message = message(77, user(2, "Grace"), content);
+        Self::menu(name, &world::message(77, GENERAL, user(2, "Grace"), content))
+    }
+
+    /// A context menu entry, used on a message by the bot.
+    pub fn menu_on(reply: &Reply, name: &str) -> Self {
+        Self::menu(name, &reply.message).in_channel(reply.channel())
+    }
+
+    /// A press of the button with this label.
+    #[track_caller]
+    pub fn press(reply: &Reply, label: &str) -> Self {
+        let button = reply.components().find(|button| button["label"] == label);
+        let button = button.unwrap_or_else(|| panic!("no button {label:?} in {reply:#?}"));
+        let press = Self::new(PRESS, json!({"custom_id": button["custom_id"], "component_type": 2}));
+        Self { message: reply.message.clone(), ..press }.in_channel(reply.channel())
+    }
+
+    /// A form, sent with these inputs changed and the others as they were filled in.
+    #[track_caller]
+    pub fn submit(opened: &Reply, typed: &[(&str, &str)]) -> Self {
+        let row = |input: &Value| {
+            let changed = typed.iter().find(|(name, _)| input["custom_id"] == *name);
+            let value = changed.map_or(text(&input["value"]), |(_, value)| value);
+            json!({"type": 1, "components": [{"type": 4, "custom_id": input["custom_id"], "value": value}]})
+        };
+        assert!(opened.message["custom_id"].is_string(), "no form: {opened:#?}");
+        let rows: Vec<_> = opened.components().map(row).collect();
+        Self::new(SUBMISSION, json!({"custom_id": opened.message["custom_id"], "components": rows}))
+            .in_channel(opened.channel())
+    }
+
+    /// An ordinary message, in which `@Footnote` mentions the bot.
+    pub fn message(content: &str) -> Self {
+        Self::new(NO_INTERACTION, content.replace("@Footnote", &format!("<@{APPLICATION_ID}>")).into())
+    }
+
+    fn menu(name: &str, message: &Value) -> Self {
+        let id = text(&message["id"]);
         Self::new(
-            json!({"name": name, "type": 3, "target_id": "77", "resolved": {"messages": {"77": message}}}),
+            COMMAND,
+            json!({"name": name, "type": 3, "target_id": id, "resolved": {"messages": {id: message}}}),
         )
     }
 
-    fn new(data: Value) -> Self {
-        let (user, locale) = ((1, "Ada".to_owned()), "en-US".to_owned());
-        Self { data, user, guild: Some(200), permissions: MEMBER, locale, outdated: false }
+    fn new(kind: u64, data: Value) -> Self {
+        Self {
+            kind,
+            data,
+            message: Value::Null,
+            user: user(1, "Ada"),
+            channel: Some(GENERAL),
+            roles: Vec::new(),
+            permissions: MEMBER,
+            is_newcomer: false,
+            locale: "en-US".to_owned(),
+            outdated: false,
+        }
     }
 
-    /// Adds a string or a boolean option.
+    /// Adds an option. A channel or a role is given by its id.
     pub fn option(mut self, name: &str, value: impl Into<Value>) -> Self {
-        let value = value.into();
-        let option = json!({"name": name, "type": if value.is_boolean() { 5 } else { 3 }, "value": value});
-        self.data["options"].as_array_mut().unwrap().push(option);
+        innermost(&mut self.data).push(json!({"name": name, "value": value.into()}));
         self
+    }
+
+    /// Starts typing an option, which asks for suggestions.
+    pub fn typing(mut self, name: &str, value: &str) -> Self {
+        innermost(&mut self.data).push(json!({"name": name, "value": value, "focused": true}));
+        Self { kind: AUTOCOMPLETE, ..self }
+    }
+
+    /// Makes a message a reply, with its ping on.
+    pub fn replying_to(self, reply: &Reply) -> Self {
+        Self { message: reply.message.clone(), ..self }.in_channel(reply.channel())
     }
 
     /// From another user.
     pub fn by(self, id: u64, name: &str) -> Self {
-        Self { user: (id, name.to_owned()), ..self }
+        Self { user: user(id, name), ..self }
+    }
+
+    /// From another bot.
+    pub fn by_a_bot(mut self) -> Self {
+        self.user["bot"] = true.into();
+        self
+    }
+
+    /// From someone who has only just joined.
+    pub fn newly_joined(self) -> Self {
+        Self { is_newcomer: true, ..self }
     }
 
     /// Adds to a member's ordinary permissions.
     pub fn with_permissions(self, permissions: u64) -> Self {
-        Self { permissions: MEMBER | permissions, ..self }
+        Self { permissions: MEMBER | permissions, ..self }.with_role(ADMIN_ROLE)
+    }
+
+    /// Adds a role.
+    pub fn with_role(mut self, role: u64) -> Self {
+        self.roles.push(role);
+        self
     }
 
     /// From a client in another language.
@@ -71,9 +157,14 @@ impl Invocation {
         Self { locale: locale.to_owned(), ..self }
     }
 
+    /// In another channel or a thread, and so perhaps in another guild.
+    pub fn in_channel(self, channel: u64) -> Self {
+        Self { channel: Some(channel), ..self }
+    }
+
     /// In a direct message with the bot.
     pub fn in_dm(self) -> Self {
-        Self { guild: None, ..self }
+        Self { channel: None, ..self }
     }
 
     /// From a client whose list of commands is not the registered one.
@@ -81,40 +172,102 @@ impl Invocation {
         Self { outdated: true, ..self }
     }
 
-    pub(super) fn payload(mut self, id: u64, registered: &[Value]) -> Value {
-        assert!(self.outdated || is_registered(&self.data, registered), "not registered: {}", self.data);
-        self.data["id"] = "500".into();
+    pub(super) fn author(&self) -> u64 {
+        id_of(&self.user["id"])
+    }
+
+    pub(super) fn channel(&self) -> u64 {
+        self.channel.unwrap_or_else(|| direct_channel(self.author()))
+    }
+
+    pub(super) fn interaction(mut self, id: u64, registered: &[Value], world: &World) -> Value {
+        if matches!(self.kind, COMMAND | AUTOCOMPLETE) {
+            let mut resolved = self.data["resolved"].take();
+            let is_registered = complete(&mut self.data, registered, &mut resolved, world);
+            assert!(self.outdated || is_registered, "not registered: {}", self.data);
+            self.data["resolved"] = if resolved.is_null() { json!({}) } else { resolved };
+            self.data["id"] = "500".into();
+        }
+        let channel = world.channel(self.channel()).expect("a channel that exists");
         let mut payload = json!({
-            "type": 2,
+            "type": self.kind,
             "id": id.to_string(),
             "application_id": APPLICATION_ID.to_string(),
             "data": self.data,
-            "channel_id": CHANNEL_ID,
+            "channel": channel,
+            "channel_id": channel["id"],
             "token": token(id),
             "version": 1,
             "locale": self.locale,
             "entitlements": [],
             "attachment_size_limit": 10_485_760,
         });
-        let user = user(self.user.0, &self.user.1);
-        if let Some(guild) = self.guild {
-            let permissions = self.permissions.to_string();
-            payload["guild_id"] = guild.to_string().into();
-            payload["member"] = json!({"user": user, "roles": [], "deaf": false, "mute": false, "flags": 0, "permissions": permissions});
+        if self.kind == PRESS {
+            payload["message"] = self.message.clone();
+        }
+        if channel["guild_id"].is_null() {
+            payload["user"] = self.user;
         } else {
-            payload["user"] = user;
+            (payload["guild_id"], payload["member"]) = (channel["guild_id"].clone(), self.member());
+            payload["member"]["permissions"] = self.permissions.to_string().into();
+            payload["member"]["user"] = self.user;
         }
         payload
     }
+
+    /// Without the Message Content intent, a message has its text only if it is for the bot.
+    pub(super) fn message_event(&self, id: u64, has_content_intent: bool, world: &World) -> Value {
+        let channel = world.channel(self.channel()).expect("a channel that exists");
+        let replied_to = world.messages.get(&id_of(&self.message["id"]));
+        let is_for_the_bot = text(&self.data).contains(&format!("<@{APPLICATION_ID}>"))
+            || channel["guild_id"].is_null()
+            || replied_to.is_some_and(|stored| stored.is_posted);
+        let content = if has_content_intent || is_for_the_bot { text(&self.data) } else { "" };
+        let mut message = world::message(id, self.channel(), self.user.clone(), content);
+        if let Some(stored) = replied_to {
+            (message["type"], message["referenced_message"]) = (19.into(), stored.message.clone());
+        }
+        if !channel["guild_id"].is_null() {
+            (message["guild_id"], message["member"]) = (channel["guild_id"].clone(), self.member());
+        }
+        message
+    }
+
+    fn member(&self) -> Value {
+        let joined = if self.is_newcomer {
+            json!(serenity::all::Timestamp::now())
+        } else {
+            json!("2020-01-01T00:00:00Z")
+        };
+        let roles: Vec<_> = self.roles.iter().map(u64::to_string).collect();
+        json!({"roles": roles, "joined_at": joined, "deaf": false, "mute": false, "flags": 0})
+    }
 }
 
-/// Whether a command or an option, and each option below it, is among `registered`.
-fn is_registered(used: &Value, registered: &[Value]) -> bool {
-    let options = |value: &Value| value["options"].as_array().cloned().unwrap_or_default();
-    registered.iter().any(|known| {
-        (&known["name"], &known["type"]) == (&used["name"], &used["type"])
-            && options(used).iter().all(|option| is_registered(option, &options(known)))
-    })
+/// The options of the deepest subcommand.
+fn innermost(data: &mut Value) -> &mut Vec<Value> {
+    if data["options"][0]["options"].is_array() {
+        return innermost(&mut data["options"][0]);
+    }
+    data["options"].as_array_mut().expect("a slash command")
+}
+
+/// Gives each option its registered type, and resolves channels and roles. Says whether all were registered.
+fn complete(used: &mut Value, registered: &[Value], resolved: &mut Value, world: &World) -> bool {
+    let Some(known) = registered.iter().find(|known| known["name"] == used["name"]) else { return false };
+    used["type"] = known["type"].clone();
+    let id = id_of(&used["value"]);
+    match known["type"].as_u64() {
+        Some(7) => resolved["channels"][id.to_string()] = world.channel(id).expect("a channel that exists"),
+        Some(8) => resolved["roles"][id.to_string()] = world::role(id),
+        _ => {}
+    }
+    if matches!(known["type"].as_u64(), Some(7 | 8)) {
+        used["value"] = id.to_string().into();
+    }
+    let below = known["options"].as_array().cloned().unwrap_or_default();
+    let mut options = used.get_mut("options").and_then(Value::as_array_mut).into_iter().flatten();
+    options.all(|option| complete(option, &below, resolved, world))
 }
 
 pub(super) fn token(interaction: u64) -> String {
@@ -122,23 +275,5 @@ pub(super) fn token(interaction: u64) -> String {
 }
 
 pub(super) fn user(id: u64, name: &str) -> Value {
-    json!({"id": id.to_string(), "username": name})
-}
-
-pub(super) fn message(id: u64, author: Value, content: &str) -> Value {
-    json!({
-        "id": id.to_string(),
-        "channel_id": CHANNEL_ID,
-        "author": author,
-        "content": content,
-        "timestamp": "2026-01-01T00:00:00Z",
-        "tts": false,
-        "mention_everyone": false,
-        "mentions": [],
-        "mention_roles": [],
-        "attachments": [],
-        "embeds": [],
-        "pinned": false,
-        "type": 0,
-    })
+    json!({"id": id.to_string(), "username": name, "bot": id == APPLICATION_ID})
 }

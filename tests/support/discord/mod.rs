@@ -5,8 +5,10 @@
 
 mod gateway;
 mod invocation;
+mod reply;
 mod rest;
 pub mod rules;
+pub mod world;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -18,11 +20,14 @@ use tokio::runtime::Runtime;
 use tokio::sync::mpsc;
 
 pub use invocation::{ADMINISTRATOR, Invocation, MANAGE_GUILD};
+pub use reply::Reply;
+use world::{Stored, World};
 
 /// The only token that logs in.
 pub const TOKEN: &str = "stand-in.bot.token";
 /// The bot's application, and its user.
 pub const APPLICATION_ID: u64 = 4242;
+const MESSAGE_CONTENT_INTENT: u64 = 1 << 15;
 /// Long enough for the real models on a busy machine. No test measures speed by it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -47,6 +52,9 @@ struct State {
     close_codes: Vec<u16>,
     commands: Option<Vec<Value>>,
     interactions: BTreeMap<u64, Interaction>,
+    world: World,
+    /// How many of the bot's posts in each channel the test has had.
+    read: BTreeMap<u64, usize>,
     /// The status for each coming request on a route, where 200 lets it through.
     planned: BTreeMap<Route, VecDeque<u16>>,
     violations: Vec<String>,
@@ -63,12 +71,19 @@ pub enum Route {
     Callback,
     /// The edit that takes the place of "thinking…".
     EditOriginal,
+    /// A message to a channel, a thread or a person.
+    Post,
+    /// Starting a thread from a message.
+    OpenThread,
 }
 
 struct Interaction {
     sent: Instant,
+    kind: u64,
+    channel: u64,
     first_response: Option<Value>,
-    message: Option<Value>,
+    /// The id that its message, form or suggestions are stored under, once there are any.
+    message: u64,
 }
 
 impl Discord {
@@ -125,14 +140,70 @@ impl Discord {
         let commands = self.shared.wait_for("the commands", |state| state.commands.clone());
         let mut state = self.shared.state();
         let id = 1000 + state.interactions.len() as u64;
-        let payload = invocation.payload(id, &commands);
+        let (kind, channel, message) = (invocation.kind, invocation.channel(), state.world.new_id());
+        let payload = invocation.interaction(id, &commands, &state.world);
         // serenity drops what it can't parse in silence, which would look like a hung bot.
         serde_json::from_value::<serenity::all::Interaction>(payload.clone()).expect("a valid interaction");
         state
             .interactions
-            .insert(id, Interaction { sent: Instant::now(), first_response: None, message: None });
-        state.session.as_ref().expect("a connected bot").send(("INTERACTION_CREATE", payload)).unwrap();
+            .insert(id, Interaction { sent: Instant::now(), kind, channel, first_response: None, message });
+        state.dispatch("INTERACTION_CREATE", payload);
         Pending { shared: &self.shared, id }
+    }
+
+    /// Sends an ordinary message, and gives its id.
+    pub fn say(&self, message: Invocation) -> u64 {
+        let mut state = self.shared.state();
+        let id = state.world.new_id();
+        state.deliver(id, &message);
+        id
+    }
+
+    /// Makes the message a new post in the forum that it is in, and gives the post's thread.
+    pub fn open_post(&self, title: &str, message: Invocation) -> u64 {
+        let mut state = self.shared.state();
+        let id = state.world.new_id();
+        state.world.open_thread(id, message.channel(), message.author(), title);
+        state.deliver(id, &message.in_channel(id));
+        id
+    }
+
+    /// Waits for the bot's next post in a channel. Responses to interactions are not among them.
+    pub fn next_in(&self, channel: u64) -> Reply {
+        let read = *self.shared.state().read.entry(channel).and_modify(|read| *read += 1).or_insert(1);
+        let post = |state: &State| {
+            state.world.posted_in(channel).nth(read - 1).map(|stored| Reply::of(stored, false))
+        };
+        self.shared.wait_for(&format!("a post in {channel}"), post)
+    }
+
+    /// The bot's posts in a channel that [`Self::next_in`] has not given.
+    pub fn unread_in(&self, channel: u64) -> Vec<Reply> {
+        let state = self.shared.state();
+        let unread = state.world.posted_in(channel).skip(state.read.get(&channel).copied().unwrap_or(0));
+        unread.map(|stored| Reply::of(stored, false)).collect()
+    }
+
+    /// The message as it now is.
+    pub fn reread(&self, reply: &Reply) -> Reply {
+        Reply::of(&self.shared.state().world.messages[&reply.id()], reply.deferred)
+    }
+}
+
+impl State {
+    fn deliver(&self, id: u64, message: &Invocation) {
+        let intents = self.identifies.last().and_then(|identify| identify["intents"].as_u64()).unwrap_or(0);
+        let payload = message.message_event(id, intents & MESSAGE_CONTENT_INTENT != 0, &self.world);
+        serde_json::from_value::<serenity::all::Message>(payload.clone()).expect("a valid message");
+        self.dispatch("MESSAGE_CREATE", payload);
+    }
+
+    fn dispatch(&self, event: &'static str, payload: Value) {
+        self.session.as_ref().expect("a connected bot").send((event, payload)).unwrap();
+    }
+
+    fn response_to(&self, interaction: u64) -> Option<&Stored> {
+        self.world.messages.get(&self.interactions[&interaction].message)
     }
 }
 
@@ -161,68 +232,15 @@ impl Pending<'_> {
 
     /// Whether there is more to see than "thinking…".
     pub fn has_reply(&self) -> bool {
-        self.shared.state().interactions[&self.id].message.is_some()
+        self.shared.state().response_to(self.id).is_some()
     }
 
     /// Waits for the message.
     pub fn reply(self) -> Reply {
         self.shared.wait_for("a reply", |state| {
-            let interaction = &state.interactions[&self.id];
-            let (first, message) = (interaction.first_response.as_ref()?, interaction.message.as_ref()?);
-            Some(Reply {
-                private: first["data"]["flags"].as_u64().is_some_and(|flags| flags & 64 != 0),
-                deferred: first["type"] == 5,
-                content: text(&message["content"]).to_owned(),
-                embed: message["embeds"][0].clone(),
-            })
+            let first = state.interactions[&self.id].first_response.as_ref()?;
+            Some(Reply::of(state.response_to(self.id)?, first["type"] == 5))
         })
-    }
-}
-
-/// A message as its readers end up seeing it.
-#[derive(Debug)]
-pub struct Reply {
-    /// Whether only the asker sees it.
-    pub private: bool,
-    /// Whether "thinking…" came first.
-    pub deferred: bool,
-    /// The text outside the embed.
-    pub content: String,
-    /// Null if there is none.
-    pub embed: Value,
-}
-
-impl Reply {
-    /// The embed's top line.
-    pub fn author(&self) -> &str {
-        text(&self.embed["author"]["name"])
-    }
-
-    /// The embed's title.
-    pub fn title(&self) -> &str {
-        text(&self.embed["title"])
-    }
-
-    /// The embed's body.
-    pub fn description(&self) -> &str {
-        text(&self.embed["description"])
-    }
-
-    /// The embed's last line.
-    pub fn footer(&self) -> &str {
-        text(&self.embed["footer"]["text"])
-    }
-
-    /// The value of the first field of this name.
-    pub fn field(&self, name: &str) -> Option<&str> {
-        let field = self.embed["fields"].as_array()?.iter().find(|field| field["name"] == name)?;
-        Some(text(&field["value"]))
-    }
-
-    /// Everything that can be read in it.
-    pub fn text(&self) -> String {
-        let embed = rules::embed_texts(&self.embed).into_iter().map(|(_, text, _)| text);
-        [self.content.as_str()].into_iter().chain(embed).collect::<Vec<_>>().join("\n")
     }
 }
 

@@ -10,6 +10,8 @@ use axum::{Json, Router, extract};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
+use super::invocation::{AUTOCOMPLETE, SUBMISSION};
+use super::world::{self, OTHER_REVIEWS, REVIEWS, STAFF_ROLE, id_of};
 use super::{APPLICATION_ID, Interaction, Route, Shared, State, TOKEN, invocation, rules, text};
 
 const TIME_TO_ACKNOWLEDGE: Duration = Duration::from_secs(3);
@@ -29,7 +31,7 @@ async fn handle(
     body: Bytes,
 ) -> Response {
     let path = uri.path().strip_prefix("/api/v10").unwrap_or("/unversioned").replace("%40", "@");
-    let body = serde_json::from_slice(&body).unwrap_or(Value::Null);
+    let (body, file) = read_body(&headers, &body);
     record(&method, &path, &body);
     let is_authorised =
         headers.get(header::AUTHORIZATION).is_some_and(|value| *value == format!("Bot {TOKEN}"));
@@ -45,11 +47,12 @@ async fn handle(
             ("POST", ["interactions", id, token, "callback"])
                 if id.parse().map(invocation::token) == Ok((*token).to_owned()) =>
             {
-                unless_planned(state, Route::Callback, |state| respond(interaction(state, token)?, &body))
+                unless_planned(state, Route::Callback, |state| respond(state, token, &body))
             }
             ("PATCH", ["webhooks", id, token, "messages", "@original"]) if *id == application => {
-                unless_planned(state, Route::EditOriginal, |state| edit(interaction(state, token)?, &body))
+                unless_planned(state, Route::EditOriginal, |state| edit_original(state, token, &body, file))
             }
+            (method, route) if is_authorised => as_the_bot(state, method, route, &body),
             _ => Err("no such route, or the wrong id or token".to_owned()),
         };
         outcome.unwrap_or_else(|violation| {
@@ -57,6 +60,66 @@ async fn handle(
             refusal(StatusCode::BAD_REQUEST, &violation)
         })
     })
+}
+
+/// The routes that need the bot's token, apart from registration.
+fn as_the_bot(state: &mut State, method: &str, route: &[&str], body: &Value) -> Result<Response, Violation> {
+    let found = |id: &str| {
+        let channel = id.parse().ok().and_then(|id| state.world.channel(id));
+        channel.ok_or("no such channel")
+    };
+    let reply = match (method, route) {
+        ("GET", ["guilds", id]) => world::guild(id),
+        ("GET", ["channels", id]) => found(id)?,
+        ("POST", ["users", "@me", "channels"]) => {
+            found(&world::direct_channel(id_of(&body["recipient_id"])).to_string())?
+        }
+        ("POST", ["channels", id, "typing"]) => {
+            found(id)?;
+            return Ok(StatusCode::NO_CONTENT.into_response());
+        }
+        ("POST", ["channels", id, "messages"]) => {
+            let channel = id_of(&found(id)?["id"]);
+            return unless_planned(state, Route::Post, |state| post(state, channel, body));
+        }
+        ("POST", ["channels", id, "messages", message, "threads"]) => {
+            let (channel, message) = (found(id)?, message.parse().map_err(|_| "no such message")?);
+            rules::check_thread(&channel, body)?;
+            return unless_planned(state, Route::OpenThread, |state| {
+                let thread = state.world.open_thread(
+                    message,
+                    id_of(&channel["id"]),
+                    APPLICATION_ID,
+                    text(&body["name"]),
+                );
+                Ok(Json(thread).into_response())
+            });
+        }
+        ("PATCH", ["channels", channel, "messages", id]) => {
+            let stored = id.parse().ok().and_then(|id| state.world.messages.get(&id));
+            let stored =
+                stored.filter(|stored| !stored.is_private && stored.message["channel_id"] == *channel);
+            let message = &stored.ok_or("no such message")?.message;
+            let (id, channel) = (id_of(&message["id"]), id_of(&message["channel_id"]));
+            rules::check_message(body)?;
+            state.world.write(id, channel, body).message.clone()
+        }
+        _ => return Err("no such route".to_owned()),
+    };
+    Ok(Json(reply).into_response())
+}
+
+fn post(state: &mut State, channel: u64, body: &Value) -> Result<Response, Violation> {
+    let pings: Vec<_> = rules::items(&body["allowed_mentions"]["roles"]).iter().map(id_of).collect();
+    let mut body = body.clone();
+    if pings == [STAFF_ROLE] && [REVIEWS, OTHER_REVIEWS].contains(&channel) {
+        body["allowed_mentions"]["roles"] = json!([]);
+    }
+    rules::check_message(&body)?;
+    let id = state.world.new_id();
+    let stored = state.world.write(id, channel, &body);
+    (stored.is_posted, stored.pings) = (true, pings);
+    Ok(Json(&stored.message).into_response())
 }
 
 fn unless_planned(
@@ -89,31 +152,71 @@ fn interaction<'a>(state: &'a mut State, token: &str) -> Result<&'a mut Interact
     Ok(found.ok_or("unknown interaction token")?.1)
 }
 
-fn respond(interaction: &mut Interaction, body: &Value) -> Result<Response, Violation> {
+fn respond(state: &mut State, token: &str, body: &Value) -> Result<Response, Violation> {
+    let interaction = interaction(state, token)?;
     if interaction.first_response.is_some() {
         return Err("already acknowledged".to_owned());
     }
     if interaction.sent.elapsed() > TIME_TO_ACKNOWLEDGE {
         return Err(format!("acknowledged after {:?}", interaction.sent.elapsed()));
     }
-    match body["type"].as_u64() {
-        Some(4) => {
-            rules::check_message(&body["data"])?;
-            interaction.message = Some(body["data"].clone());
+    let data = &body["data"];
+    match (body["type"].as_u64(), interaction.kind) {
+        (Some(8), AUTOCOMPLETE) => rules::check_suggestions(data)?,
+        (other, AUTOCOMPLETE) | (other @ Some(9), SUBMISSION) => {
+            return Err(format!("{other:?} can't answer this"));
         }
-        Some(5) => rules::check_mentions(&body["data"])?,
-        other => return Err(format!("{other:?} is no response to a command")),
+        (Some(4), _) => rules::check_message(data)?,
+        (Some(5), _) => rules::check_mentions(data)?,
+        (Some(9), _) => rules::check_form(data)?,
+        (other, _) => return Err(format!("{other:?} is no response")),
     }
     interaction.first_response = Some(body.clone());
+    let (id, channel) = (interaction.message, interaction.channel);
+    if body["type"] != 5 {
+        let stored = state.world.write(id, channel, data);
+        stored.is_private = is_private(body);
+        for part in ["custom_id", "choices"].into_iter().filter(|part| !data[part].is_null()) {
+            stored.message[part] = data[part].clone();
+        }
+    }
     Ok(StatusCode::NO_CONTENT.into_response())
 }
 
-fn edit(interaction: &mut Interaction, body: &Value) -> Result<Response, Violation> {
-    interaction.first_response.as_ref().ok_or("edited before it was acknowledged")?;
+fn edit_original(
+    state: &mut State,
+    token: &str,
+    body: &Value,
+    file: Option<Vec<u8>>,
+) -> Result<Response, Violation> {
+    let interaction = interaction(state, token)?;
+    let is_private =
+        is_private(interaction.first_response.as_ref().ok_or("edited before it was acknowledged")?);
     rules::check_message(body)?;
-    interaction.message = Some(body.clone());
-    let author = invocation::user(APPLICATION_ID, "Footnote");
-    Ok(Json(invocation::message(900, author, text(&body["content"]))).into_response())
+    let (id, channel) = (interaction.message, interaction.channel);
+    let stored = state.world.write(id, channel, body);
+    (stored.is_private, stored.file) = (is_private, file);
+    Ok(Json(&stored.message).into_response())
+}
+
+fn is_private(first_response: &Value) -> bool {
+    first_response["data"]["flags"].as_u64().is_some_and(|flags| flags & 64 != 0)
+}
+
+/// The JSON, and the file if the body is a multipart form with one.
+fn read_body(headers: &HeaderMap, body: &[u8]) -> (Value, Option<Vec<u8>>) {
+    let kind = headers.get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
+    let part = |name: &str| {
+        let (_, boundary) = kind.split_once("boundary=")?;
+        let pattern = format!(
+            r#"(?s-u)name="{}".*?\r\n\r\n(.*?)\r\n--{}"#,
+            regex::escape(name),
+            regex::escape(boundary)
+        );
+        Some(regex::bytes::Regex::new(&pattern).unwrap().captures(body)?[1].to_vec())
+    };
+    let json = serde_json::from_slice(part("payload_json").as_deref().unwrap_or(body));
+    (json.unwrap_or(Value::Null), part("files[0]"))
 }
 
 fn refusal(status: StatusCode, message: &str) -> Response {

@@ -1,5 +1,6 @@
 //! Discord's documented limits on messages and commands. Lengths are in UTF-16 units, the stricter count.
 
+use std::collections::HashSet;
 use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
@@ -25,7 +26,48 @@ pub fn check_message(message: &Value) -> Checked {
             total += length(text);
         }
     }
-    within("all embeds together", total, 0..=6000)
+    within("all embeds together", total, 0..=6000)?;
+    check_components(message, 0..=5, 80)
+}
+
+/// Checks a modal.
+pub fn check_form(form: &Value) -> Checked {
+    within("form title", length(text(&form["title"])), 1..=45)?;
+    within("custom_id", length(text(&form["custom_id"])), 1..=100)?;
+    check_components(form, 1..=5, 45)
+}
+
+fn check_components(holder: &Value, rows: RangeInclusive<usize>, label_limit: usize) -> Checked {
+    within("rows", items(&holder["components"]).len(), rows)?;
+    let mut ids = HashSet::new();
+    for row in items(&holder["components"]) {
+        within("components in a row", items(&row["components"]).len(), 1..=5)?;
+        for component in items(&row["components"]) {
+            let longest_value = component["max_length"].as_u64().unwrap_or(4000) as usize;
+            within("label", length(text(&component["label"])), 1..=label_limit)?;
+            within("custom_id", length(text(&component["custom_id"])), 1..=100)?;
+            within("placeholder", length(text(&component["placeholder"])), 0..=100)?;
+            within("value", length(text(&component["value"])), 0..=longest_value)?;
+            if !ids.insert(text(&component["custom_id"])) {
+                return Err(format!("{} is used twice", component["custom_id"]));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn check_suggestions(suggestions: &Value) -> Checked {
+    within("choices", items(&suggestions["choices"]).len(), 0..=25)?;
+    items(&suggestions["choices"])
+        .iter()
+        .try_for_each(|choice| within("name", length(text(&choice["name"])), 1..=100))
+}
+
+pub(super) fn check_thread(parent: &Value, thread: &Value) -> Checked {
+    if parent["type"] != 0 {
+        return Err("only a text channel's messages can start threads".to_owned());
+    }
+    within("thread name", length(text(&thread["name"])), 1..=100)
 }
 
 /// Stricter than Discord, whose default is to ping.
@@ -58,8 +100,19 @@ pub fn check_command(command: &Value) -> Checked {
         localised(command, "name", 1..=32)?;
         localised(command, "description", 0..=0)
     } else {
+        within("the command's texts together", total_length(command), 1..=8000)?;
         check_slash_part(command)
     }
+}
+
+/// Discord counts the longest translation of each text.
+fn total_length(part: &Value) -> usize {
+    let translations =
+        part["description_localizations"].as_object().into_iter().flatten().map(|(_, text)| text);
+    let description = translations.chain([&part["description"]]).map(|value| length(text(value))).max();
+    length(text(&part["name"]))
+        + description.unwrap_or(0)
+        + items(&part["options"]).iter().map(total_length).sum::<usize>()
 }
 
 /// A slash command, a subcommand or an option.
@@ -97,6 +150,6 @@ fn length(text: &str) -> usize {
     text.encode_utf16().count()
 }
 
-fn items(value: &Value) -> &[Value] {
+pub(super) fn items(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)
 }

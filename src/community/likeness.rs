@@ -1,0 +1,119 @@
+//! What staff and voters have said of questions like this one.
+
+use std::collections::{BTreeSet, HashMap};
+
+use tokio::sync::Mutex;
+
+use super::{Desk, Error, blocking, outcomes};
+use crate::index::{fold, terms, words};
+use crate::ledger::{Entry, Exchange, Id};
+use crate::locale::Language;
+use crate::models::cosine;
+
+/// Questions with the same terms are the same question from this cosine. Terms alone miss the
+/// difference between "when" and "why".
+const SAME_QUESTION: f32 = 0.9;
+/// How many of the latest judged answers make up the topics' records.
+const JUDGED_REMEMBERED: usize = 200;
+const VECTORS_KEPT: usize = 8000;
+
+/// Embeddings by the hash of their text. They give much of the text away, so they are never stored.
+pub(super) type Vectors = Mutex<HashMap<blake3::Hash, Vec<f32>>>;
+
+#[derive(Default)]
+pub(super) struct Recalled {
+    /// The staff answer to this very question.
+    pub same: Option<(Id, Entry)>,
+    /// Failing that, the one to the nearest question on its topic.
+    pub similar: Option<Entry>,
+    pub doubt: f64,
+}
+
+impl Desk {
+    pub(super) async fn recall(&self, question: &str) -> Result<Recalled, Error> {
+        let (answers, judged) = blocking(self, |desk| Ok((desk.listed()?, desk.latest_judged()?))).await?;
+        let answers: Vec<_> = answers.into_iter().filter(|listed| listed.changed_pages.is_empty()).collect();
+        if answers.is_empty() && judged.is_empty() {
+            return Ok(Recalled::default());
+        }
+        let known =
+            answers.iter().map(|listed| &listed.entry.question).chain(judged.iter().map(|(text, _)| text));
+        let cosines = self.cosines(question, known.cloned().collect()).await?;
+        let (to_answers, to_judged) = cosines.split_at(answers.len());
+        let is_on_topic = |cosine: f32| f64::from(cosine) >= self.settings().feedback.topic_similarity.0;
+
+        let on_topic = judged.into_iter().zip(to_judged).filter(|(_, cosine)| is_on_topic(**cosine));
+        let doubt = outcomes::doubt(&on_topic.map(|((_, exchange), _)| exchange).collect::<Vec<_>>());
+        let language = self.settings().language;
+        let ranked = answers.into_iter().zip(to_answers).map(|(listed, &cosine)| {
+            (is_same_question(question, &listed.entry.question, cosine, language), cosine, listed)
+        });
+        // Of equals this takes the last, which is the newest.
+        Ok(match ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) {
+            Some((true, _, listed)) => {
+                Recalled { same: Some((listed.id, listed.entry)), similar: None, doubt }
+            }
+            nearest => {
+                let similar = nearest.filter(|(_, cosine, _)| is_on_topic(*cosine));
+                Recalled { same: None, similar: similar.map(|(_, _, listed)| listed.entry), doubt }
+            }
+        })
+    }
+
+    /// From the question to each of `known`, whose vectors are kept.
+    async fn cosines(&self, question: &str, known: Vec<String>) -> Result<Vec<f32>, Error> {
+        let asked = self.engine().embed_questions(vec![question.to_owned()]).await?.concat();
+        let hashes: Vec<_> = known.iter().map(|text| blake3::hash(text.as_bytes())).collect();
+        // Held while embedding, so that the first askers after a restart don't all do the same work.
+        let mut kept = self.collection().vectors.lock().await;
+        if kept.len() > VECTORS_KEPT.max(2 * known.len()) {
+            kept.clear();
+        }
+        let missing = hashes.iter().copied().zip(known).filter(|(hash, _)| !kept.contains_key(hash));
+        let (missing, texts): (Vec<_>, Vec<_>) = missing.unzip();
+        if !missing.is_empty() {
+            kept.extend(missing.into_iter().zip(self.engine().embed_questions(texts).await?));
+        }
+        Ok(hashes.iter().map(|hash| kept.get(hash).map_or(0.0, |vector| cosine(&asked, vector))).collect())
+    }
+
+    fn latest_judged(&self) -> anyhow::Result<Vec<(String, Exchange)>> {
+        let mut judged = Vec::new();
+        for exchange in self.ledger().judged(&self.scope).take(JUDGED_REMEMBERED) {
+            let exchange = exchange?;
+            let transcript = self.ledger().transcript(&exchange)?.filter(|_| exchange.is_open_to_staff());
+            judged.extend(transcript.map(|transcript| (transcript.whole_question(), exchange)));
+        }
+        Ok(judged)
+    }
+}
+
+pub(super) fn has_same_words(first: &str, second: &str) -> bool {
+    words(first).map(fold).eq(words(second).map(fold))
+}
+
+/// A cosine can't tell the dev profile from the release profile, so the terms must agree as well.
+fn is_same_question(first: &str, second: &str, cosine: f32, language: Language) -> bool {
+    let gist = |text: &str| {
+        let is_negated = words(text).any(|word| language.lexicon().negations.contains(&fold(word)));
+        (terms(text, language).into_iter().collect::<BTreeSet<_>>(), is_negated)
+    };
+    has_same_words(first, second) || (cosine >= SAME_QUESTION && gist(first) == gist(second))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_near_miss_is_not_the_same_question() {
+        let is_same = |other, cosine| {
+            is_same_question("How do I cache the release build?", other, cosine, Language::English)
+        };
+        assert!(is_same("how do i cache the release build", 0.0));
+        assert!(is_same("How can we cache release builds?", 0.95));
+        assert!(!is_same("Why cache the release build?", 0.85));
+        assert!(!is_same("How do I cache the dev build?", 0.95));
+        assert!(!is_same("How do I not cache the release build?", 0.95));
+    }
+}

@@ -1,0 +1,23 @@
+//! The commands that work everywhere, even where the bot is paused or not allowed to answer.
+
+use crate::discord::respond::{Audience, Call};
+use crate::discord::{Context, Failure, render, review_channel};
+use crate::locale::Message;
+
+#[poise::command(slash_command)]
+pub(super) async fn help(context: Context<'_>) -> Result<(), Failure> {
+    let call = Call::from(context);
+    call.tell(render::help(call.voice, &call.bot.community.settings().privacy).into()).await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn forget(context: Context<'_>) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let work = async {
+        let erased = call.bot.community.forget(call.member.id).await?;
+        review_channel::close(call.bot, call.http, &erased.cards, "card-erased".into()).await;
+        Ok(call
+            .line(Message::new("forgotten").with("questions", erased.questions).with("votes", erased.votes)))
+    };
+    call.after(Audience::Asker, work).await
+}

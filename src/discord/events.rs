@@ -1,0 +1,79 @@
+//! Routes what is not a command: presses, forms and messages.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use poise::serenity_prelude::{
+    ActionRowComponent, ComponentInteraction, FullEvent, Interaction, ModalInteraction,
+};
+
+use super::control::{Control, ReaderAction};
+use super::failure::warn;
+use super::render::{ANSWER_INPUT, QUESTION_INPUT};
+use super::respond::Call;
+use super::staff::{self, Form};
+use super::{Bot, Failure, calibrating, messages, readers};
+use crate::ledger::Spot;
+
+pub(super) async fn handle(
+    framework: poise::FrameworkContext<'_, Arc<Bot>, Failure>,
+    event: &FullEvent,
+) -> Result<(), Failure> {
+    let (bot, http) = (&**framework.user_data, &*framework.serenity_context.http);
+    let acknowledged = AtomicBool::new(false);
+    let (outcome, call) = match event {
+        FullEvent::InteractionCreate { interaction: Interaction::Component(press) } => {
+            let call = Call::of_press(bot, http, press, &acknowledged);
+            (pressed(&call, press).await, call)
+        }
+        FullEvent::InteractionCreate { interaction: Interaction::Modal(form) } => {
+            let call = Call::of_form(bot, http, form, &acknowledged);
+            (submitted(&call, form).await, call)
+        }
+        FullEvent::Message { new_message } => {
+            warn("a message went unanswered", messages::hear(bot, http, framework.bot_id, new_message).await);
+            return Ok(());
+        }
+        _ => return Ok(()),
+    };
+    if let Err(failure) = outcome {
+        failure.tell(&call).await;
+    }
+    Ok(())
+}
+
+async fn pressed(call: &Call<'_>, press: &ComponentInteraction) -> Result<(), Failure> {
+    let spot = Spot { channel: call.place.channel, message: press.message.id.get() };
+    match Control::parse(&press.data.custom_id) {
+        Some(Control::Reader(action, id)) => readers::press(call, action, id, spot).await,
+        Some(Control::Staff(action, id)) => staff::act(call, action, id, None).await,
+        Some(Control::Unrecorded(action, message)) => {
+            staff::act_unrecorded(call, action, message, None).await
+        }
+        Some(Control::NextReview) => staff::next_review(call).await,
+        Some(Control::ApplyCalibration(proposal)) => calibrating::calibrate(call, Some(proposal)).await,
+        None => Err(Failure::refused("refused-gone")),
+    }
+}
+
+async fn submitted(call: &Call<'_>, submission: &ModalInteraction) -> Result<(), Failure> {
+    let typed = |name: &str| {
+        let inputs = submission.data.components.iter().flat_map(|row| &row.components);
+        let mut values = inputs.filter_map(|input| match input {
+            ActionRowComponent::InputText(input) if input.custom_id == name => input.value.as_deref(),
+            _ => None,
+        });
+        values.next().map(str::trim).filter(|value| !value.is_empty()).map(str::to_owned)
+    };
+    let form = Form { question: typed(QUESTION_INPUT), answer: typed(ANSWER_INPUT).unwrap_or_default() };
+    match Control::parse(&submission.data.custom_id) {
+        Some(Control::Reader(ReaderAction::FollowUp, id)) => {
+            readers::follow_up(call, id, &form.question.unwrap_or_default()).await
+        }
+        Some(Control::Staff(action, id)) => staff::act(call, action, id, Some(form)).await,
+        Some(Control::Unrecorded(action, message)) => {
+            staff::act_unrecorded(call, action, message, Some(form)).await
+        }
+        _ => Err(Failure::refused("refused-gone")),
+    }
+}

@@ -1,0 +1,98 @@
+//! The only place that builds outgoing messages, so that none goes out with pings on.
+
+use poise::serenity_prelude::{
+    self as serenity, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
+    CreateEmbed, CreateInteractionResponseMessage, CreateMessage, EditInteractionResponse, EditMessage, Http,
+    MessageId, MessageReference, UserId,
+};
+
+use super::render::{self, Voice};
+use crate::ledger::Spot;
+use crate::locale::Message;
+
+#[derive(Default)]
+pub(super) struct Post {
+    content: String,
+    embed: Option<CreateEmbed>,
+    buttons: Vec<CreateButton>,
+    file: Option<CreateAttachment>,
+    staff_role: Option<u64>,
+}
+
+impl From<CreateEmbed> for Post {
+    fn from(embed: CreateEmbed) -> Self {
+        Self { embed: Some(embed), ..Self::default() }
+    }
+}
+
+impl Post {
+    pub(super) fn line(voice: Voice, message: impl Into<Message>) -> Self {
+        Self { content: render::line(voice, message.into()), ..Self::default() }
+    }
+
+    /// One row, so at most five.
+    pub(super) fn with_buttons(self, buttons: Vec<CreateButton>) -> Self {
+        Self { buttons, ..self }
+    }
+
+    pub(super) fn with_file(self, name: &str, bytes: Vec<u8>) -> Self {
+        Self { file: Some(CreateAttachment::bytes(bytes, name)), ..self }
+    }
+
+    /// The one ping that the bot sends.
+    pub(super) fn calling_staff(self, staff_role: Option<u64>) -> Self {
+        Self { content: staff_role.map(|role| format!("<@&{role}>")).unwrap_or_default(), staff_role, ..self }
+    }
+
+    pub(super) fn first_response(self) -> CreateInteractionResponseMessage {
+        let message = CreateInteractionResponseMessage::new().allowed_mentions(self.mentions());
+        message.components(self.rows()).content(self.content).embeds(Vec::from_iter(self.embed))
+    }
+
+    /// An edit inherits neither the first response's mention rules nor the client's.
+    pub(super) fn final_response(self) -> EditInteractionResponse {
+        let edit = EditInteractionResponse::new().allowed_mentions(self.mentions()).components(self.rows());
+        let edit = edit.content(self.content).embeds(Vec::from_iter(self.embed));
+        self.file.into_iter().fold(edit, EditInteractionResponse::new_attachment)
+    }
+
+    pub(super) async fn send(self, http: &Http, channel: u64) -> serenity::Result<Spot> {
+        send(http, channel, self.message()).await
+    }
+
+    /// Goes out even if that message has been deleted.
+    pub(super) async fn send_in_reply(self, http: &Http, to: Spot) -> serenity::Result<Spot> {
+        let reference = MessageReference::from((ChannelId::new(to.channel), MessageId::new(to.message)));
+        send(http, to.channel, self.message().reference_message(reference.fail_if_not_exists(false))).await
+    }
+
+    pub(super) async fn send_directly(self, http: &Http, user: u64) -> serenity::Result<Spot> {
+        let channel = UserId::new(user).create_dm_channel(http).await?;
+        self.send(http, channel.id.get()).await
+    }
+
+    /// Nothing of the earlier message is left.
+    pub(super) async fn replace(self, http: &Http, spot: Spot) -> serenity::Result<()> {
+        let edit = EditMessage::new().allowed_mentions(self.mentions()).components(self.rows());
+        let edit = edit.content(self.content).embeds(Vec::from_iter(self.embed));
+        ChannelId::new(spot.channel).edit_message(http, spot.message, edit).await.map(drop)
+    }
+
+    fn message(self) -> CreateMessage {
+        let message = CreateMessage::new().allowed_mentions(self.mentions()).components(self.rows());
+        message.content(self.content).embeds(Vec::from_iter(self.embed))
+    }
+
+    fn mentions(&self) -> CreateAllowedMentions {
+        CreateAllowedMentions::new().roles(self.staff_role).replied_user(false)
+    }
+
+    fn rows(&self) -> Vec<CreateActionRow> {
+        Vec::from_iter((!self.buttons.is_empty()).then(|| CreateActionRow::Buttons(self.buttons.clone())))
+    }
+}
+
+async fn send(http: &Http, channel: u64, message: CreateMessage) -> serenity::Result<Spot> {
+    let sent = ChannelId::new(channel).send_message(http, message).await?;
+    Ok(Spot { channel, message: sent.id.get() })
+}

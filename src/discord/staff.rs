@@ -1,0 +1,122 @@
+//! Staff ruling on a reply, and the asker hearing of it.
+
+use super::control::{Control, StaffAction};
+use super::failure::warn;
+use super::post::Post;
+use super::respond::{Audience, Call};
+use super::{Failure, render, review_channel};
+use crate::community::{Decision, Desk, Ruled};
+use crate::ledger::{Id, Ruling, Spot, Text};
+use crate::locale::Message;
+
+/// What staff typed.
+#[derive(Default)]
+pub(super) struct Form {
+    pub question: Option<String>,
+    pub answer: String,
+}
+
+/// Anyone who sees a button can press it, so every press is checked. Gives the guild.
+pub(super) fn require_staff(call: &Call<'_>) -> Result<u64, Failure> {
+    let guild = call.place.guild.ok_or_else(|| Failure::refused("refused-dm"))?;
+    let is_staff = call.member.is_staff(&call.bot.community.guild(guild)?);
+    is_staff.then_some(guild).ok_or_else(|| Failure::refused("refused-not-staff"))
+}
+
+/// `form` is `None` for the press itself, which opens one if the action needs it.
+pub(super) async fn act(
+    call: &Call<'_>,
+    action: StaffAction,
+    id: Id,
+    form: Option<Form>,
+) -> Result<(), Failure> {
+    let desk = call.bot.community.desk_holding(require_staff(call)?, id)?;
+    let decision = match (action, form) {
+        (StaffAction::Confirm | StaffAction::Correct, None) => {
+            return call.open_form(render::ruling_form(call.voice, action, &desk.case(id)?)).await;
+        }
+        (StaffAction::Confirm, Some(Form { question, .. })) => Decision::Confirm { question },
+        (StaffAction::Correct, Some(Form { question, answer })) => Decision::Correct { question, answer },
+        (StaffAction::Retract, _) => Decision::Retract,
+        (StaffAction::Dismiss, _) => Decision::Dismiss,
+    };
+    call.after(Audience::Asker, rule(call, &desk, id, decision)).await
+}
+
+async fn rule(call: &Call<'_>, desk: &Desk, id: Id, decision: Decision) -> Result<Post, Failure> {
+    let ruled = desk.rule(id, decision).await?;
+    let was_told = warn("the asker could not be shown a ruling", show_asker(call, desk, id, &ruled).await);
+    let closing = render::closing(desk.guild.id, &call.member.name, &ruled);
+    review_channel::close(call.bot, call.http, &ruled.cards, closing).await;
+
+    let saved = if ruled.is_kept { "ruled-kept" } else { "ruled-saved" };
+    let post = call.line(if was_told.is_some() { saved } else { "ruled-untold" });
+    let has_more = !call.bot.community.waiting(desk.guild.id).await?.is_empty();
+    Ok(post.with_buttons(Vec::from_iter(has_more.then(|| render::next_review_button(call.voice)))))
+}
+
+/// A private reply can't be edited after 15 minutes, so its asker gets a direct message.
+async fn show_asker(call: &Call<'_>, desk: &Desk, id: Id, ruled: &Ruled) -> Result<(), Failure> {
+    let Some(transcript) = &ruled.transcript else { return Ok(()) };
+    let (voice, disclaimer) =
+        (call.bot.voice(transcript.language), desk.engine().disclaimer(transcript.language));
+    let outcome = Post::from(render::ruled(voice, ruled.ruling, transcript, disclaimer.as_deref()));
+    if ruled.is_private {
+        outcome.send_directly(call.http, transcript.asker_id).await?;
+        return Ok(());
+    }
+    let spot = transcript.spot.ok_or_else(|| Failure::unexpected("the reply was never delivered"))?;
+    if ruled.ruling != Ruling::Dismissed {
+        outcome.with_buttons(vec![render::follow_up_button(voice, id)]).replace(call.http, spot).await?;
+    }
+    // An edit alone would go unnoticed.
+    Post::line(voice, render::outcome_note(ruled.ruling)).send_in_reply(call.http, spot).await?;
+    Ok(())
+}
+
+/// For a verdict, a search, or an answer that has been erased from the ledger.
+pub(super) async fn act_unrecorded(
+    call: &Call<'_>,
+    action: StaffAction,
+    message: u64,
+    form: Option<Form>,
+) -> Result<(), Failure> {
+    require_staff(call)?;
+    let (ruling, answer) = match (action, form) {
+        (StaffAction::Correct, None) => {
+            return call
+                .open_form(render::correction_form(call.voice, Control::Unrecorded(action, message)))
+                .await;
+        }
+        (StaffAction::Correct, Some(form)) => (Ruling::Corrected, Text::by_staff(&form.answer)?),
+        (StaffAction::Retract, _) => (Ruling::Retracted, Text::default()),
+        (StaffAction::Confirm | StaffAction::Dismiss, _) => return Err(Failure::refused("refused-gone")),
+    };
+    let desk = call.desk()?;
+    let (voice, spot) =
+        (call.bot.voice(desk.settings().language), Spot { channel: call.place.channel, message });
+    let disclaimer = desk.engine().disclaimer(voice.language);
+    let work = async {
+        Post::from(render::overruled(voice, ruling, &answer, disclaimer.as_deref()))
+            .replace(call.http, spot)
+            .await?;
+        Ok(call.line("ruled-saved"))
+    };
+    call.after(Audience::Asker, work).await
+}
+
+/// Shows the oldest open review privately.
+pub(super) async fn next_review(call: &Call<'_>) -> Result<(), Failure> {
+    let (guild, community) = (require_staff(call)?, &call.bot.community);
+    let work = async {
+        let waiting = community.waiting(guild).await?;
+        let case = waiting
+            .iter()
+            .find_map(|review| community.desk_holding(guild, review.id).ok()?.case(review.id).ok());
+        Ok(case.map_or_else(
+            || call.line(Message::new("review-none")),
+            |case| review_channel::case_post(call.voice, guild, &case),
+        ))
+    };
+    call.after(Audience::Asker, work).await
+}

@@ -1,0 +1,68 @@
+//! Answers that staff have confirmed or written, as later askers get them.
+
+use crate::*;
+
+const REWORDED: &str = "Which port does the web server listen on?";
+
+#[test]
+fn a_correction_answers_the_question_as_staff_reworded_it() {
+    let scene = Scene::new("").staffed();
+    let reworded = "How are refunds paid out to customers?";
+    let fallback = scene.ask("ugh, bob owes me, refunds??");
+    scene.rule(&scene.case(&fallback), "Correct", &[("question", reworded), ("answer", "By bank transfer.")]);
+
+    let scene = scene.restarted();
+    let reply = scene.ask("how are refunds paid out to customers");
+    assert_eq!((reply.description(), reply.footer()), ("By bank transfer.", "✔ Staff answer"));
+    assert_eq!(reply.field("Sources"), Some(format!("Staff answer to “{reworded}”").as_str()));
+    let similar = scene.ask("How are refunds paid out to foreign customers?");
+    assert_eq!(similar.footer(), "Staff answer to a similar question");
+    assert_contains(similar.description(), reworded);
+    assert_eq!(scene.ask(OFF_TOPIC).footer(), "○○○ No answer");
+
+    scene.rule(&scene.case(&reply), "Retract", &[]);
+    assert_eq!(scene.ask(reworded).footer(), "○○○ No answer");
+}
+
+#[test]
+fn it_is_suspended_for_another_look_when_its_page_changes() {
+    let scene = Scene::new("").staffed();
+    scene.rule(&scene.case(&scene.ask(QUESTION)), "Confirm", &[("question", REWORDED)]);
+    scene.project.write("docs/backups.md", "# Backups\n\nBackups run weekly.\n");
+    scene.discord.invoke(admin("reload"));
+    assert_eq!(scene.ask(REWORDED).footer(), "✔ Staff answer");
+
+    scene.project.write("docs/server.md", "# Server\n\n## Port\n\nThe server listens on port 9090.\n");
+    scene.discord.invoke(admin("reload"));
+    let meanwhile = scene.ask(REWORDED).text();
+    assert!(meanwhile.contains("9090") && !meanwhile.contains("8080"), "{meanwhile}");
+    assert_contains(scene.discord.invoke(admin("answers list")).description(), "suspended");
+    let card = scene.discord.next_in(REVIEWS);
+    assert_eq!((card.field("Question"), card.field("Changed pages")), (Some(REWORDED), Some("- server.md")));
+
+    scene.rule(&card, "Correct", &[("answer", "It is now 9090. [1]")]);
+    let reply = scene.ask(REWORDED);
+    assert!(
+        reply.footer() == "✔ Staff answer" && reply.description().starts_with("It is now 9090."),
+        "{reply:#?}"
+    );
+    let why = scene.press(&reply, "Why this label?").text();
+    assert!(!why.contains("8080"), "the excerpt is from the page as it was: {why}");
+}
+
+#[test]
+fn admins_list_and_remove_them() {
+    let scene = Scene::new("").staffed();
+    scene.rule(&scene.case(&scene.ask(QUESTION)), "Confirm", &[("question", REWORDED)]);
+    scene.rule(&scene.case(&scene.ask(BACKUPS)), "Confirm", &[("question", "")]);
+    let list = scene.discord.invoke(admin("answers list"));
+    assert!(list.description().ends_with(REWORDED) && list.description().lines().count() == 1, "{list:#?}");
+
+    let by_a_member = scene.discord.invoke(Invocation::slash("admin answers remove").typing("answer", ""));
+    assert_eq!(by_a_member.suggestions(), []);
+    let suggested = scene.discord.invoke(admin("answers remove").typing("answer", "WEB"));
+    let [(REWORDED, id)] = suggested.suggestions()[..] else { panic!("{suggested:#?}") };
+    assert_contains(&scene.discord.invoke(admin("answers remove").option("answer", id)).content, "removed");
+    assert_eq!(scene.ask(REWORDED).footer(), "●●● High confidence");
+    assert_contains(&scene.discord.invoke(admin("answers remove").option("answer", id)).content, "no such");
+}
