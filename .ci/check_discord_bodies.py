@@ -76,12 +76,16 @@ def problems(spec: Json, template: str | None, request: Json) -> Iterator[str]:
 
 
 def as_the_spec_has_it(body: Json) -> Json:
-    """Discord's docs ask for permissions as a string, and its spec for an integer."""
-    key = "default_member_permissions"
+    """Discord takes permissions and ids as text or as numbers, and its spec as one of them."""
     if isinstance(body, list):
         return [as_the_spec_has_it(item) for item in body]
-    if isinstance(body, dict) and str(body.get(key)).isdecimal():
-        return {**body, key: int(body[key])}
+    if not isinstance(body, dict):
+        return body
+    body = dict(body)
+    if str(permissions := body.get("default_member_permissions")).isdecimal():
+        body["default_member_permissions"] = int(str(permissions))
+    if files := body.get("attachments"):
+        body["attachments"] = [{**file, "id": str(file["id"])} for file in files]
     return body
 
 
