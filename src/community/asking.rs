@@ -14,6 +14,8 @@ use crate::locale::{Language, Message};
 
 /// A follow-up of up to this many words doesn't name its own topic.
 const ELLIPTIC_WORDS: usize = 5;
+/// Stored in place of an earlier question by someone else, which `/forget` could not reach under this asker's key.
+const ANOTHERS_QUESTION: &str = "…";
 
 /// A question, claim or query that has a place in the queue.
 pub(crate) struct Question {
@@ -30,7 +32,8 @@ pub(crate) struct Manner {
     pub asker_id: u64,
     pub asker_name: String,
     pub language: Language,
-    pub earlier: Option<String>,
+    /// What this follows up on.
+    pub before: Option<Transcript>,
     pub private: bool,
     /// Nobody called on the bot, so it speaks only if it is fairly sure.
     pub unprompted: bool,
@@ -43,7 +46,7 @@ impl Manner {
             asker_id: asker.id,
             asker_name: asker.name.clone(),
             language,
-            earlier: None,
+            before: None,
             private: false,
             unprompted: false,
         }
@@ -76,9 +79,12 @@ pub(crate) enum Answer {
 
 impl Transcript {
     /// What a follow-up to this is understood with.
-    pub(crate) fn context(&self) -> String {
+    fn context(&self) -> String {
         let is_elliptic = self.question.split_whitespace().count() <= ELLIPTIC_WORDS;
-        self.earlier.clone().filter(|_| is_elliptic).unwrap_or_else(|| self.question.clone())
+        self.earlier
+            .clone()
+            .filter(|earlier| is_elliptic && earlier != ANOTHERS_QUESTION)
+            .unwrap_or_else(|| self.question.clone())
     }
 
     /// The question as someone who has not seen the conversation needs it.
@@ -161,7 +167,10 @@ impl Desk {
         measures.milliseconds = arrived.elapsed().as_millis() as u64;
 
         let (replied, shown, reasons) = self.as_recorded(&answer, manner.language);
-        let Manner { id, asker_id, asker_name, language, earlier, private, .. } = manner;
+        let Manner { id, asker_id, asker_name, language, before, private, .. } = manner;
+        let earlier = before.map(|before| {
+            if before.asker_id == asker_id { before.context() } else { ANOTHERS_QUESTION.to_owned() }
+        });
         let transcript = Transcript {
             asker_id,
             asker_name,
@@ -211,7 +220,8 @@ impl Desk {
         manner: &Manner,
         doubt: f64,
     ) -> Result<Reply, Error> {
-        let asking = Asking { earlier: manner.earlier.clone(), doubt, ..self.asking(manner.language).await };
+        let earlier = manner.before.as_ref().map(Transcript::context);
+        let asking = Asking { earlier, doubt, ..self.asking(manner.language).await };
         let may_use_llm = asking.may_use_llm;
         let mut reply = admitted.ask(asking).await?;
         self.settle_llm_calls(may_use_llm, reply.llm_calls as u64).await;

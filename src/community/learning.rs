@@ -13,7 +13,7 @@ use crate::locale::Message;
 
 /// Among the names of the sets that a scale was fitted on.
 const FEEDBACK: &str = "feedback from Discord";
-/// In rulings. One person's votes never reach it.
+/// As a ruling weighs. One person's votes never reach it.
 const LEAST_EVIDENCE: f64 = 20.0;
 /// The latest are used, which bounds the time that a fit takes.
 const MOST_ANSWERS: usize = 2000;
@@ -95,7 +95,8 @@ impl Lesson {
             .filter(|example| example.weight > 0.0)
             .collect();
         let evidence: f64 = examples.iter().map(|example| example.weight).sum();
-        if evidence < LEAST_EVIDENCE {
+        // 25 votes of 0.8 must not fall short by a rounding error.
+        if evidence + 1e-9 < LEAST_EVIDENCE {
             return Self {
                 finding: Finding::TooLittleFeedback,
                 answers,

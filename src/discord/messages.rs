@@ -83,8 +83,7 @@ impl Heard<'_> {
             return Ok(self.bot.community.leave_thread(self.place.channel).await?);
         }
         let Some(occasion) = self.occasion(&desk, before.as_ref(), is_asker) else { return Ok(()) };
-        let earlier = before.map(|(_, transcript)| transcript.context());
-        match self.answer(&desk, &author, occasion, earlier).await {
+        match self.answer(&desk, &author, occasion, before.map(|(_, transcript)| transcript)).await {
             Ok(()) => Ok(()),
             Err(failure) => self.explain(occasion == Occasion::Addressed, failure).await,
         }
@@ -122,14 +121,14 @@ impl Heard<'_> {
         desk: &Desk,
         author: &Member,
         occasion: Occasion,
-        earlier: Option<String>,
+        before: Option<Transcript>,
     ) -> Result<(), Failure> {
         let community = &self.bot.community;
         let title = is_first_in_thread(self.message).then_some(self.channel.name.as_str());
         let text = post::question_in(title, &self.text, desk.settings().limits.question_chars.get());
         let question = desk.admit(self.place, author, &text)?;
         let unprompted = occasion != Occasion::Addressed;
-        let manner = Manner { earlier, unprompted, ..Manner::new(author, desk.settings().language) };
+        let manner = Manner { before, unprompted, ..Manner::new(author, desk.settings().language) };
         if occasion == Occasion::NewPost {
             // Joined first, so that staff who are quicker than the bot are noticed.
             answering::join_thread(self.bot, self.place.channel, manner.id).await;

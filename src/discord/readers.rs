@@ -33,7 +33,7 @@ pub(super) async fn follow_up(call: &Call<'_>, id: Id, question: &str) -> Result
     let desk = call.desk()?;
     let (exchange, transcript) = desk.exchange_for(&call.member, id)?;
     let manner = Manner {
-        earlier: Some(transcript.context()),
+        before: Some(transcript),
         private: call.place.guild.is_some()
             && (exchange.private || desk.settings().discord.private_by_default),
         ..Manner::new(&call.member, call.voice.language)

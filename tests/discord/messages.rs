@@ -31,6 +31,7 @@ fn a_mention_is_answered_in_a_thread_and_followed_up_without_the_privileged_inte
     let reply = scene.discord.next_in(thread);
     assert_eq!((reply.author(), reply.replies_to()), ("Ada followed up", follow_up));
     assert_contains(reply.description(), "port 9999");
+    assert_contains(scene.discord.invoke(ask(FOLLOW_UP).in_channel(thread)).description(), "port 9999");
     scene.discord.say(mention(OFF_TOPIC).in_channel(thread));
     assert_eq!(scene.discord.next_in(thread).footer(), "○○○ No answer");
 }

@@ -67,6 +67,16 @@ fn forget_erases_questions_votes_review_cards_and_the_key() {
 }
 
 #[test]
+fn someone_elses_follow_up_keeps_no_copy_of_a_forgotten_question() {
+    let scene = Scene::new("");
+    let by_grace = |invocation: Invocation| scene.discord.invoke(invocation.by(2, "Grace"));
+    let form = by_grace(Invocation::press(&scene.ask(PERSONAL), "Follow up"));
+    by_grace(Invocation::submit(&form, &[("question", "and mine?")]));
+    scene.discord.invoke(Invocation::slash("forget"));
+    assert_eq!(scene.discord.invoke(admin("gaps")).description(), "1. … → and mine? (1 person, once)");
+}
+
+#[test]
 fn neither_the_state_folder_nor_the_log_holds_text_names_or_ids() {
     const USER: u64 = 811_111_111_111_111_111;
     let scene = Scene::new("privacy.keys = 'elsewhere'").staffed();

@@ -15,13 +15,11 @@ pub(super) async fn ask(
     let call = Call::from(context);
     let desk = call.desk()?;
     let private = Audience::chosen(private, &desk) == Audience::Asker;
-    answering::answer(
-        &call,
-        &desk,
-        &question,
-        Manner { private, ..Manner::new(&call.member, call.voice.language) },
-    )
-    .await
+    let thread = call.bot.community.thread(call.place.channel)?;
+    let before = thread.and_then(|thread| desk.exchange_for(&call.member, thread.latest).ok());
+    let before = before.map(|(_, transcript)| transcript);
+    let manner = Manner { private, before, ..Manner::new(&call.member, call.voice.language) };
+    answering::answer(&call, &desk, &question, manner).await
 }
 
 // A public answer is for the message's author, so it is stored under their key.
