@@ -12,7 +12,7 @@ use crate::models::Models;
 const MOST_CHARS: usize = 1200;
 const MOST_PASSAGES: usize = 3;
 /// The chance of holding the answer that a character must add, to be worth reading.
-const PRICE_OF_A_CHAR: f32 = 0.0001;
+const PRICE_OF_A_CHAR: f32 = 0.000_06;
 /// Turning to another passage costs the reader as much as this many characters.
 const CHARS_OF_A_PASSAGE: usize = 40;
 

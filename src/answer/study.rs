@@ -5,13 +5,15 @@ use super::weights::Weights;
 use super::{Evidence, Excerpt, long_code};
 use crate::document::{Unit, Window, plain_text};
 use crate::index::{KeyTerms, Snapshot};
-use crate::models::{Models, Span};
+use crate::models::{Inference, Models, Span, cosine};
 
-const STUDIED: usize = 6;
-/// The reader is the slowest model that a question meets.
-const READ: usize = 3;
+const STUDIED: usize = 8;
+/// By the reader and the entailment model, which are the slowest.
+const READ: usize = 2;
 /// Under this margin the reader's span is a guess.
 const READER_FLOOR: f32 = -3.0;
+/// Without a matcher, a window's lead stands in for its likeness at this rate.
+const LIKENESS_OF_A_LEAD: f32 = 0.25;
 
 pub(super) struct Studied<'a> {
     pub candidate: &'a Candidate,
@@ -21,14 +23,16 @@ pub(super) struct Studied<'a> {
     pub windows: Vec<Weighed>,
     /// The reader's margin, and the unit where its span starts.
     pub span: Option<(f32, usize)>,
+    /// What the passage says of the question, taken as a statement. One that answers it is seldom neutral.
+    pub bearing: Option<Inference>,
     /// That this passage holds the answer, if any does.
     pub chance: f32,
 }
 
 pub(super) struct Weighed {
     pub window: Window,
-    pub cosine: f32,
-    pub lead: f32,
+    /// Ten times the matcher's cosine with the question.
+    pub likeness: f32,
     pub coverage: f32,
     /// That the window's own unit holds the answer, if any does.
     pub chance: f32,
@@ -41,41 +45,35 @@ pub(super) fn study<'a>(
     evidence: &'a Evidence,
     key_terms: &KeyTerms,
 ) -> anyhow::Result<Vec<Studied<'a>>> {
-    let mut passages = Vec::new();
-    for (position, candidate) in evidence.candidates.iter().take(STUDIED).enumerate() {
-        let units: Vec<Unit> =
-            candidate.excerpt.units.iter().map(|unit| long_code::shortened(unit, key_terms)).collect();
-        let windows = (0..units.len()).map(|at| Window::around(position, &units, at, snapshot.language));
-        let windows = windows
-            .map(|window| Weighed { window, cosine: 0.0, lead: 0.0, coverage: 0.0, chance: 0.0 })
-            .collect();
-        passages.push(Studied {
-            candidate,
-            excerpt: Excerpt { hit: candidate.excerpt.hit.clone(), units },
-            windows,
-            span: None,
-            chance: 0.0,
-        });
-    }
+    let weights = Weights::of(snapshot.language);
+    let candidates = evidence.candidates.iter().take(STUDIED).enumerate();
+    let mut passages: Vec<_> = candidates
+        .map(|(position, candidate)| Studied::new(position, candidate, snapshot, key_terms))
+        .collect();
     let texts: Vec<String> = passages
         .iter()
         .flat_map(|passage| passage.windows.iter().map(|weighed| passage.text_of(&weighed.window)))
         .collect();
-    let vectors = models.embedding.documents(&texts)?;
-    for (weighed, (text, vector)) in
-        passages.iter_mut().flat_map(|passage| &mut passage.windows).zip(texts.iter().zip(vectors))
+    let measured = texts.iter().zip(likenesses(models, evidence, &texts)?);
+    for (weighed, (text, likeness)) in
+        passages.iter_mut().flat_map(|passage| &mut passage.windows).zip(measured)
     {
-        (weighed.cosine, weighed.lead) = (evidence.probe.cosine(&vector), evidence.probe.lead(&vector));
-        weighed.coverage = key_terms.coverage(text);
+        (weighed.likeness, weighed.coverage) = (likeness, key_terms.coverage(text));
     }
+    passages.sort_by(|a, b| b.log_odds(weights).total_cmp(&a.log_odds(weights)));
+
+    let question = &evidence.question.text;
+    let texts: Vec<String> = passages.iter().take(READ).map(|passage| passage.excerpt.with_topic()).collect();
     if let Some(reader) = &models.reader {
-        let texts: Vec<String> =
-            passages.iter().take(READ).map(|passage| passage.excerpt.with_topic()).collect();
-        for (passage, span) in passages.iter_mut().zip(reader.read(&evidence.question.text, &texts)?) {
+        for (passage, span) in passages.iter_mut().zip(reader.read(question, &texts)?) {
             passage.span = Some((span.margin, passage.unit_at(&span)));
         }
     }
-    let weights = Weights::of(snapshot.language);
+    if let Some(entailment) = &models.entailment {
+        for (passage, inference) in passages.iter_mut().zip(entailment.infer(&texts, question)?) {
+            passage.bearing = Some(inference);
+        }
+    }
     let chances = softmax(passages.iter().map(|passage| passage.log_odds(weights)));
     for (passage, chance) in passages.iter_mut().zip(chances) {
         passage.share_out(chance, weights);
@@ -84,9 +82,38 @@ pub(super) fn study<'a>(
     Ok(passages)
 }
 
-impl Studied<'_> {
+fn likenesses(models: &Models, evidence: &Evidence, texts: &[String]) -> anyhow::Result<Vec<f32>> {
+    let Some(matcher) = &models.matcher else {
+        let vectors = models.embedding.documents(texts)?;
+        return Ok(vectors.iter().map(|vector| LIKENESS_OF_A_LEAD * evidence.probe.lead(vector)).collect());
+    };
+    let vectors = matcher.embed(&[std::slice::from_ref(&evidence.question.text), texts].concat())?;
+    Ok(vectors.iter().skip(1).map(|vector| 10.0 * cosine(&vectors[0], vector)).collect())
+}
+
+impl<'a> Studied<'a> {
+    fn new(position: usize, candidate: &'a Candidate, snapshot: &Snapshot, key_terms: &KeyTerms) -> Self {
+        let units: Vec<Unit> =
+            candidate.excerpt.units.iter().map(|unit| long_code::shortened(unit, key_terms)).collect();
+        let windows = (0..units.len()).map(|at| Window::around(position, &units, at, snapshot.language));
+        Self {
+            candidate,
+            windows: windows
+                .map(|window| Weighed { window, likeness: 0.0, coverage: 0.0, chance: 0.0 })
+                .collect(),
+            excerpt: Excerpt { hit: candidate.excerpt.hit.clone(), units },
+            span: None,
+            bearing: None,
+            chance: 0.0,
+        }
+    }
+
     pub(super) fn text_of(&self, window: &Window) -> String {
         format!("{}: {}", self.excerpt.hit.topic(), plain_text(&window.select(&self.excerpt.units)))
+    }
+
+    pub(super) fn likeness(&self) -> f32 {
+        self.windows.iter().map(|weighed| weighed.likeness).fold(f32::MIN, f32::max)
     }
 
     fn unit_at(&self, span: &Span) -> usize {
@@ -101,10 +128,9 @@ impl Studied<'_> {
     }
 
     fn log_odds(&self, weights: &Weights) -> f32 {
-        let best_window = self.windows.iter().map(|weighed| weighed.lead).fold(f32::MIN, f32::max);
         let chars: usize = self.excerpt.units.iter().map(Unit::chars).sum();
         weights.search * self.candidate.score(weights)
-            + weights.best_window * best_window
+            + weights.likeness * self.likeness()
             + weights.length * (chars as f32 + 30.0).ln()
             + weights.reader * self.belief()
     }
@@ -113,9 +139,10 @@ impl Studied<'_> {
         let log_odds =
             self.windows.iter().zip(&self.excerpt.units).enumerate().map(|(at, (weighed, unit))| {
                 let holds_span = self.span.is_some_and(|(_, unit)| unit == at);
-                weights.window_lead * weighed.lead
+                weights.window_likeness * weighed.likeness
                     + weights.window_coverage * weighed.coverage
                     + weights.window_length * (unit.chars() as f32 + 10.0).ln()
+                    + weights.window_code * f32::from(unit.is_code())
                     + weights.window_span * f32::from(holds_span) * (1.0 + self.belief()).ln()
             });
         let shares = softmax(log_odds);

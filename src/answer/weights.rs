@@ -8,31 +8,43 @@ pub(super) struct Weights {
     pub rerank: f32,
     /// In the log odds that a passage holds the answer.
     pub search: f32,
-    pub best_window: f32,
+    pub likeness: f32,
     pub length: f32,
     pub reader: f32,
     /// In the log odds that a window holds it, beside the other windows of its passage.
-    pub window_lead: f32,
+    pub window_likeness: f32,
     pub window_coverage: f32,
     pub window_length: f32,
+    pub window_code: f32,
     pub window_span: f32,
 }
 
 const ENGLISH: Weights = Weights {
-    keywords: 1.2,
-    rerank: 0.45,
-    search: 0.9,
-    best_window: 0.6,
-    length: 0.8,
-    reader: 0.2,
-    window_lead: 1.0,
-    window_coverage: 2.0,
-    window_length: 0.7,
+    keywords: 1.0,
+    rerank: 0.35,
+    search: 0.7,
+    likeness: 2.4,
+    length: 1.0,
+    reader: 0.12,
+    window_likeness: 1.5,
+    window_coverage: 0.5,
+    window_length: 0.65,
+    window_code: 1.2,
     window_span: 1.0,
 };
 
-/// The multilingual embedder is weaker, so keywords and the reranker count for more.
-const MULTILINGUAL: Weights = Weights { keywords: 2.5, rerank: 0.9, ..ENGLISH };
+/// The multilingual embedders are weaker, so keywords and the reranker count for more.
+const MULTILINGUAL: Weights = Weights {
+    keywords: 3.0,
+    rerank: 1.2,
+    search: 0.65,
+    likeness: 0.7,
+    length: 0.0,
+    window_likeness: 1.0,
+    window_coverage: 1.5,
+    window_length: 0.3,
+    ..ENGLISH
+};
 
 impl Weights {
     pub(super) fn of(language: Language) -> &'static Self {

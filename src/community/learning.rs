@@ -176,8 +176,8 @@ impl Lesson {
 
 /// Signals from other models are on another scale, so each exchange records which it had.
 pub(super) fn models_of(decider: &Decider) -> String {
-    let Lineup { embedder, reranker, reader, entailment, llm } = &decider.lineup;
-    let others = [reranker, reader, entailment, llm].map(|name| name.as_deref().unwrap_or_default());
+    let Lineup { embedder, reranker, matcher, reader, entailment, llm } = &decider.lineup;
+    let others = [reranker, matcher, reader, entailment, llm].map(|name| name.as_deref().unwrap_or_default());
     blake3::hash(format!("{embedder}\n{}", others.join("\n")).as_bytes()).to_hex()[..16].to_owned()
 }
 

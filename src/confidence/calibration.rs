@@ -50,6 +50,8 @@ pub(crate) struct Lineup {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reranker: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matcher: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reader: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entailment: Option<String>,
@@ -118,9 +120,9 @@ impl Lineup {
     fn relevant_to(&self, purpose: Purpose) -> Self {
         let all = self.clone();
         match purpose {
-            Purpose::Quoted => Self { entailment: None, llm: None, ..all },
+            Purpose::Quoted => Self { llm: None, ..all },
             Purpose::Generated => all,
-            Purpose::Claims => Self { reader: None, llm: None, ..all },
+            Purpose::Claims => Self { matcher: None, reader: None, llm: None, ..all },
         }
     }
 }

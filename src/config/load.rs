@@ -87,7 +87,13 @@ fn parse(text: &str, folder: &Path) -> anyhow::Result<Settings> {
     collections::gather_sources(settings.docs.take(), &mut settings.sources, folder)?;
     settings.collections.values_mut().try_for_each(|collection| collection.resolve_against(folder))?;
     let models = &mut settings.models;
-    let choices = [&mut models.embedder, &mut models.reranker, &mut models.reader, &mut models.entailment];
+    let choices = [
+        &mut models.embedder,
+        &mut models.reranker,
+        &mut models.matcher,
+        &mut models.reader,
+        &mut models.entailment,
+    ];
     let model_folders = choices.into_iter().filter_map(|choice| match choice {
         Some(ModelChoice::Folder(path)) => Some(path),
         _ => None,

@@ -15,6 +15,7 @@ pub(crate) struct Models {
     pub cache: Option<PathBuf>,
     pub embedder: Option<ModelChoice>,
     pub reranker: Option<ModelChoice>,
+    pub matcher: Option<ModelChoice>,
     pub reader: Option<ModelChoice>,
     pub entailment: Option<ModelChoice>,
     /// From `HF_ENDPOINT`.

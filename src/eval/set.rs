@@ -152,8 +152,7 @@ pub(super) fn json_lines<T>(
     file: &Path,
     mut read: impl FnMut(serde_json::Value) -> anyhow::Result<T>,
 ) -> anyhow::Result<Vec<T>> {
-    let text =
-        std::fs::read(file).map_err(anyhow::Error::from).and_then(|bytes| Ok(encoding::decode(&bytes)?));
+    let text = std::fs::read(file).map_err(anyhow::Error::from).and_then(|bytes| encoding::decode(&bytes));
     let text = text.with_context(|| format!("{} can't be read", file.display()))?;
     let mut parse = |line: &str| match serde_json::from_str(line) {
         Ok(value) => read(value),

@@ -7,6 +7,7 @@ use crate::locale::Language;
 pub(super) enum Role {
     Embedder,
     Reranker,
+    Matcher,
     Reader,
     Entailment,
 }
@@ -17,6 +18,7 @@ impl Role {
         match self {
             Self::Embedder => "embedder",
             Self::Reranker => "reranker",
+            Self::Matcher => "matcher",
             Self::Reader => "reader",
             Self::Entailment => "entailment",
         }
@@ -25,9 +27,11 @@ impl Role {
     pub(super) fn default_for(self, language: Language) -> ModelChoice {
         let pin = match (self, language == Language::English) {
             (Self::Embedder, true) => MINILM,
-            (Self::Embedder, false) => GRANITE,
+            (Self::Embedder, false) => MULTILINGUAL_GRANITE,
             (Self::Reranker, true) => MS_MARCO,
             (Self::Reranker, false) => MULTILINGUAL_MARCO,
+            (Self::Matcher, true) => GRANITE,
+            (Self::Matcher, false) => MULTILINGUAL_MINILM,
             (Self::Reader, true) => TINY_ROBERTA,
             (Self::Reader, false) => return ModelChoice::None,
             (Self::Entailment, true) => DEBERTA,
@@ -47,7 +51,9 @@ pub(super) struct Pin {
 pub(super) fn pin(name: &str) -> Option<Pin> {
     [
         MINILM,
+        MULTILINGUAL_MINILM,
         GRANITE,
+        MULTILINGUAL_GRANITE,
         MS_MARCO,
         MULTILINGUAL_MARCO,
         TINY_ROBERTA,
@@ -64,7 +70,17 @@ const MINILM: Pin = Pin {
     revision: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     weights_sha256: "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
 };
+const MULTILINGUAL_MINILM: Pin = Pin {
+    name: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    revision: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    weights_sha256: "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+};
 const GRANITE: Pin = Pin {
+    name: "ibm-granite/granite-embedding-30m-english",
+    revision: "9b5b096411652ec1189c68fcfb90d0a82c5b45af",
+    weights_sha256: "3b1fcdc9c5eb954f603bc386474e321505ff29c6c67f21e3aa8db3d2d1a533cf",
+};
+const MULTILINGUAL_GRANITE: Pin = Pin {
     name: "ibm-granite/granite-embedding-107m-multilingual",
     revision: "d6cffd338414d6a1c1f5decfad5fec62eebc90d5",
     weights_sha256: "ae6f20cc5dc433041118c900b652d87532e1335dade78c37765f0b94d1161283",

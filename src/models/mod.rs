@@ -34,6 +34,8 @@ use server::Server;
 pub(crate) struct Models {
     pub embedding: Embedding,
     pub reranker: Option<Box<dyn Reranker>>,
+    /// A second embedder, for single sentences. Its mistakes are not those of the first.
+    pub matcher: Option<Box<dyn Embedder>>,
     pub reader: Option<Box<dyn Reader>>,
     pub entailment: Option<Box<dyn Entailment>>,
     pub llm: Option<Arc<dyn Llm>>,
@@ -133,6 +135,9 @@ impl Models {
         };
         let llm_server =
             llm.url.as_ref().map(|url| Server::new(url, llm.key.as_ref(), runtime.clone())).transpose()?;
+        // Whoever does without a reranker wants no more local models than they name.
+        let matcher =
+            chosen.matcher.clone().or(chosen.reranker.clone().filter(|model| *model == ModelChoice::None));
         Ok(Self {
             embedding: Embedding {
                 embedder,
@@ -144,6 +149,13 @@ impl Models {
                 choice(Role::Reranker, &chosen.reranker),
                 chosen,
                 RelevanceClassifier::load,
+            )
+            .map(|model| Box::new(model) as _),
+            matcher: Local::new(
+                Role::Matcher,
+                choice(Role::Matcher, &matcher),
+                chosen,
+                SentenceEncoder::load,
             )
             .map(|model| Box::new(model) as _),
             reader: Local::new(Role::Reader, choice(Role::Reader, &chosen.reader), chosen, SpanFinder::load)
@@ -161,9 +173,10 @@ impl Models {
     }
 
     pub(crate) fn warm_up(&self) -> anyhow::Result<()> {
-        let models: [Option<&dyn Model>; 4] = [
+        let models: [Option<&dyn Model>; 5] = [
             Some(&*self.embedding.embedder),
             self.reranker.as_deref().map(|model| model as _),
+            self.matcher.as_deref().map(|model| model as _),
             self.reader.as_deref().map(|model| model as _),
             self.entailment.as_deref().map(|model| model as _),
         ];
