@@ -2,13 +2,17 @@
 //!
 //! The `hf-hub` crate would add some 90 crates and a C build of TLS for what is four plain GETs.
 
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use reqwest::StatusCode;
-use reqwest::blocking::{Client, Response};
+use reqwest::blocking::{Client, RequestBuilder};
+use reqwest::header::RANGE;
+use safetensors::SafeTensors;
+use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
 use super::catalogue;
@@ -19,6 +23,7 @@ pub(super) const WEIGHTS: &str = "model.safetensors";
 const POOLING: &str = "1_Pooling/config.json";
 /// For each read, not for the whole download.
 const STALL_TIMEOUT: Duration = Duration::from_secs(120);
+const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 
 /// The folder that holds the model, downloaded first if need be.
 pub(super) fn fetch(settings: &config::Models, name: &str, revision: &str) -> anyhow::Result<PathBuf> {
@@ -53,48 +58,98 @@ fn download(
     revision: &str,
     folder: &Path,
 ) -> anyhow::Result<()> {
+    // Processes that share the cache take turns, and the later ones find the model there.
+    let turn = File::create(folder.join(".lock"))?;
+    turn.lock()?;
+    if folder.join(WEIGHTS).is_file() {
+        return Ok(());
+    }
     let client = Client::builder()
         .connect_timeout(Duration::from_secs(15))
         .timeout(STALL_TIMEOUT)
         .no_gzip()
         .build()?;
-    let checksum = catalogue::pin(name).filter(|pin| pin.revision == revision).map(|pin| pin.weights_sha256);
     for file in ["config.json", "tokenizer.json", POOLING, WEIGHTS] {
-        let mut request = client.get(format!("{base}/{file}"));
-        if let Some(token) = &settings.hub_token {
-            request = request.bearer_auth(token.expose());
+        let request = || {
+            let request = client.get(format!("{base}/{file}"));
+            settings.hub_token.iter().fold(request, |request, token| request.bearer_auth(token.expose()))
+        };
+        let path = folder.join(file);
+        let part = path.with_added_extension("part");
+        std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        // A commit's files never change, but a branch's may have since the first half arrived.
+        match receive_patiently(request, name, &part, revision.len() == 40) {
+            Err(error) if file == POOLING && is_absent(&error) => continue,
+            received => received?,
         }
-        let response = request.send()?;
-        if file == POOLING && matches!(response.status(), StatusCode::NOT_FOUND | StatusCode::FORBIDDEN) {
-            continue;
+        let pin = catalogue::pin(name).filter(|pin| pin.revision == revision && file == WEIGHTS);
+        if let Err(error) = check(&part, file, pin.map(|pin| pin.weights_sha256)) {
+            std::fs::remove_file(&part)?;
+            return Err(error);
         }
-        let checksum = checksum.filter(|_| file == WEIGHTS);
-        save(response.error_for_status()?, name, &folder.join(file), checksum)?;
+        std::fs::rename(part, path)?;
     }
     Ok(())
 }
 
-fn save(mut response: Response, name: &str, path: &Path, checksum: Option<&str>) -> anyhow::Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    // A cache is often filled by one user and read by another.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o644));
-    let mut file = builder.tempfile_in(folder)?;
+fn receive_patiently(
+    request: impl Fn() -> RequestBuilder,
+    name: &str,
+    part: &Path,
+    may_resume: bool,
+) -> anyhow::Result<()> {
+    let mut delays = RETRY_DELAYS.into_iter();
+    loop {
+        let Err(error) = receive(request(), name, part, may_resume) else { return Ok(()) };
+        let is_final = status_of(&error)
+            .is_some_and(|status| status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS);
+        match delays.next().filter(|_| !is_final) {
+            Some(delay) => std::thread::sleep(delay),
+            None => return Err(error),
+        }
+    }
+}
+
+fn receive(request: RequestBuilder, name: &str, part: &Path, may_resume: bool) -> anyhow::Result<()> {
+    let had = part.metadata().map_or(0, |metadata| if may_resume { metadata.len() } else { 0 });
+    let response = if had > 0 { request.header(RANGE, format!("bytes={had}-")) } else { request }.send()?;
+    if had > 0 && response.status() == StatusCode::RANGE_NOT_SATISFIABLE {
+        // All of it had arrived.
+        return Ok(());
+    }
+    let mut response = response.error_for_status()?;
+    let mut file = File::options().create(true).write(true).truncate(false).open(part)?;
+    file.set_len(if response.status() == StatusCode::PARTIAL_CONTENT { had } else { 0 })?;
+    file.seek(SeekFrom::End(0))?;
     let mut progress = Progress::bytes(format!("downloading {name}"), response.content_length().unwrap_or(0));
-    let (mut hasher, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+    let mut buffer = vec![0; 1 << 16];
     while let length @ 1.. = response.read(&mut buffer).context("the download was cut short")? {
         file.write_all(&buffer[..length])?;
-        hasher.update(&buffer[..length]);
         progress.advance(length);
     }
-    let digest: String = hasher.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-    ensure!(
-        checksum.is_none_or(|expected| expected == digest),
-        "the weights that arrived don't have the expected checksum"
-    );
-    file.as_file().sync_all()?;
-    file.persist(path)?;
+    Ok(file.sync_all()?)
+}
+
+/// Without a `Content-Length`, a download that was cut short looks finished.
+fn check(part: &Path, file: &str, checksum: Option<&str>) -> anyhow::Result<()> {
+    // SAFETY: the folder's lock keeps other downloads from changing the file meanwhile.
+    let bytes = unsafe { memmap2::Mmap::map(&File::open(part)?)? };
+    let is_whole = match checksum {
+        Some(expected) => {
+            Sha256::digest(&bytes[..]).iter().map(|byte| format!("{byte:02x}")).collect::<String>()
+                == expected
+        }
+        None if file == WEIGHTS => SafeTensors::read_metadata(&bytes).is_ok(),
+        None => serde_json::from_slice::<IgnoredAny>(&bytes).is_ok(),
+    };
+    ensure!(is_whole, "{file} arrived cut short or damaged");
     Ok(())
+}
+
+fn status_of(error: &anyhow::Error) -> Option<StatusCode> {
+    error.downcast_ref::<reqwest::Error>()?.status()
+}
+
+fn is_absent(error: &anyhow::Error) -> bool {
+    matches!(status_of(error), Some(StatusCode::NOT_FOUND | StatusCode::FORBIDDEN))
 }
