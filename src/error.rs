@@ -33,13 +33,32 @@ pub enum Error {
     ReloadInProgress,
     /// Another process has the state folder open.
     #[error(
-        "the state folder {} is held by another Footnote process, such as a running bot; \
-         use /ask or /admin reload there, stop it, or choose another folder with --state", .0.display()
+        "the state folder {} is held by another Footnote process; \
+         wait for it, stop it, or choose another folder with --state", .0.display()
     )]
     StateLocked(PathBuf),
+    /// The embedding server failed, so nothing is known of what the documents say.
+    #[error("{0}")]
+    ServerFailed(String),
     /// Anything else. The text names the cause and is meant for the operator, not for an asker.
     #[error("{0}")]
     Other(String),
+}
+
+impl Error {
+    /// Its name in the HTTP API and in metrics.
+    pub(crate) fn code(&self) -> &'static str {
+        match self {
+            Self::EmptyInput => "empty_input",
+            Self::InputTooLong { .. } => "input_too_long",
+            Self::EmptyIndex => "empty_index",
+            Self::Busy => "busy",
+            Self::Timeout => "timeout",
+            Self::ReloadInProgress => "reload_in_progress",
+            Self::ServerFailed(_) => "server_failed",
+            Self::StateLocked(_) | Self::Other(_) => "internal",
+        }
+    }
 }
 
 impl From<anyhow::Error> for Error {

@@ -11,6 +11,7 @@
 //! ```
 
 mod answer;
+mod backup;
 mod cli;
 mod community;
 mod confidence;
@@ -21,10 +22,12 @@ mod engine;
 mod error;
 mod eval;
 mod grounding;
+mod http;
 mod index;
 mod ingest;
 mod ledger;
 mod locale;
+mod metrics;
 mod models;
 mod progress;
 mod storage;

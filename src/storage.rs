@@ -11,6 +11,11 @@ const CACHE_BYTES: u64 = 8 << 20;
 /// sled's lock can outlive its last owner for a moment.
 const LOCK_RETRIES: u32 = 10;
 
+/// What is on disk is not what was written.
+#[derive(Debug, thiserror::Error)]
+#[error("a record is missing or damaged")]
+pub(crate) struct Damaged;
+
 /// What a database is called, and how this Footnote writes it.
 pub(crate) struct Format {
     /// Also its folder's name.
@@ -31,7 +36,13 @@ impl Format {
         std::fs::create_dir_all(&folder).with_context(|| {
             format!("the state folder {} can't be created; choose another with --state", state.display())
         })?;
-        self.check_version(&folder)?;
+        if !folder.join(FORMAT_FILE).exists() {
+            write_whole(&folder.join(FORMAT_FILE), format!("{}\n", self.version).as_bytes()).with_context(
+                || format!("{} can't be written; choose another state folder with --state", folder.display()),
+            )?;
+        }
+        self.read_version(&folder).with_context(|| self.unreadable(&folder))?;
+        self.check_version(state)?;
         let config = sled::Config::new().path(&folder).cache_capacity(CACHE_BYTES);
         let mut retries = 0;
         loop {
@@ -51,17 +62,11 @@ impl Format {
         format!("the {name} in {} can't be read; check its permissions, or {remedy}", folder.display())
     }
 
-    /// The version is in a file of its own because merely opening the database writes to it.
-    fn check_version(&self, folder: &Path) -> anyhow::Result<()> {
+    /// Refuses a database of another version. Damage is left for [`Self::open`] to find.
+    pub(crate) fn check_version(&self, state: &Path) -> anyhow::Result<()> {
         let Self { name, version, .. } = self;
-        let path = folder.join(FORMAT_FILE);
-        if !path.exists() {
-            write_whole(&path, format!("{version}\n").as_bytes()).with_context(|| {
-                format!("{} can't be written; choose another state folder with --state", folder.display())
-            })?;
-        }
-        let found = std::fs::read_to_string(&path).ok().and_then(|text| text.trim().parse::<u32>().ok());
-        let found = found.with_context(|| self.unreadable(folder))?;
+        let folder = self.folder(state);
+        let found = self.read_version(&folder).unwrap_or(*version);
         ensure!(
             found == *version,
             "the {name} in {} has format {found}, and this Footnote reads format {version}; \
@@ -69,6 +74,12 @@ impl Format {
             folder.display()
         );
         Ok(())
+    }
+
+    /// The version is in a file of its own because merely opening the database writes to it.
+    fn read_version(&self, folder: &Path) -> anyhow::Result<u32> {
+        let written = std::fs::read(folder.join(FORMAT_FILE))?;
+        Ok(String::from_utf8_lossy(&written).trim().parse().map_err(|_| Damaged)?)
     }
 }
 

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use anyhow::ensure;
 
 use super::eval::{Sets, ensure_replayed_whole, settings_for};
-use super::{Output, feedback, tables};
+use super::task::Task;
+use super::{Output, perform, tables};
 use crate::config::{Config, Flags, Fraction, Policy};
 use crate::engine::write_calibration;
 use crate::eval::{Fitting, Run, Set, calibrate};
@@ -40,9 +41,11 @@ pub(super) struct Arguments {
 
 pub(super) async fn run(arguments: Arguments, config: Config, flags: &Flags) -> anyhow::Result<()> {
     if arguments.undo {
-        feedback::undo(config, arguments.output).await
+        perform(Task::UndoCalibration, arguments.output, config, flags).await?.print()
     } else if arguments.from_feedback {
-        feedback::calibrate(config, arguments.apply, arguments.output).await
+        perform(Task::LearnFromFeedback { apply: arguments.apply }, arguments.output, config, flags)
+            .await?
+            .print()
     } else {
         fit_to_sets(arguments, config, flags).await
     }

@@ -1,25 +1,29 @@
 //! `footnote calibrate --from-feedback` and `--undo`
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 
 use super::Output;
+use super::task::Held;
 use crate::community::{Finding, Lesson};
-use crate::config::Config;
 use crate::engine::Engine;
-use crate::ledger::Ledger;
 
-pub(super) async fn calibrate(config: Config, apply: bool, output: Output) -> anyhow::Result<()> {
-    let engine = Engine::open(config).await?;
-    let settings = engine.settings();
-    ensure!(
-        Ledger::exists_in(&settings.state()),
+pub(super) async fn calibrate(
+    held: &Held,
+    engine: &Engine,
+    apply: bool,
+    output: Output,
+) -> anyhow::Result<String> {
+    let (settings, learner) = (engine.settings(), engine.clone());
+    let no_ledger = format!(
         "{} holds no feedback; give --state the folder that the bot uses",
         settings.state().display()
     );
-    let ledger = Ledger::open(&settings.state(), &settings.keys())?;
-    let lesson = Lesson::draw(&ledger, &engine, None)?;
-    let lesson = if apply { lesson.apply(&ledger, &engine)? } else { lesson };
-    output.print(&lesson, |lesson| {
+    let lesson = held.with_ledger(move |ledger| {
+        let ledger = ledger.context(no_ledger)?;
+        let lesson = Lesson::draw(ledger, &learner, None)?;
+        Ok(if apply { lesson.apply(ledger, &learner)? } else { lesson })
+    });
+    output.render(&lesson.await?, |lesson| {
         let next = match lesson.finding {
             Finding::Better => Some("calibrate-how-to-apply".into()),
             Finding::Applied => Some("calibrate-how-to-undo".into()),
@@ -33,9 +37,8 @@ pub(super) async fn calibrate(config: Config, apply: bool, output: Output) -> an
     })
 }
 
-pub(super) async fn undo(config: Config, output: Output) -> anyhow::Result<()> {
-    let engine = Engine::open(config).await?;
+pub(super) fn undo(engine: &Engine, output: Output) -> anyhow::Result<String> {
     ensure!(engine.undo_calibration()?, "there is no earlier calibration to go back to");
     let done = engine.wording().say(engine.settings().language, "calibrate-undone");
-    output.print(&serde_json::json!({ "undone": true }), |_| done)
+    output.render(&serde_json::json!({ "undone": true }), |_| done)
 }

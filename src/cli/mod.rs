@@ -1,28 +1,37 @@
 //! The command line. Results go to stdout, progress and logs to stderr.
 
-mod bot;
+mod backup;
 mod calibrate;
+mod control;
+mod doctor;
 mod eval;
 mod feedback;
 mod index;
+mod init;
+mod logging;
 mod print;
+mod service;
 mod tables;
+mod task;
 
-use std::io::{IsTerminal, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Args, Parser, Subcommand};
-use serde::Serialize;
-use tracing_subscriber::EnvFilter;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use serde::{Deserialize, Serialize};
 
 use crate::config::{Config, Flags};
-use crate::engine::Engine;
+use service::Role;
+use task::{Order, Outcome, Task};
 
 #[derive(Parser)]
 #[command(name = "footnote", version, about)]
 struct Cli {
     #[command(flatten)]
     flags: Flags,
+    /// How the log is written [default: FOOTNOTE_LOG_FORMAT, or text]
+    #[arg(long, global = true, value_name = "FORMAT")]
+    log_format: Option<logging::Format>,
     #[command(subcommand)]
     command: Command,
 }
@@ -57,7 +66,9 @@ enum Command {
         output: Output,
     },
     /// Run the Discord bot
-    Bot,
+    Bot(service::Arguments),
+    /// Serve the HTTP API, without Discord
+    Serve(service::Arguments),
     /// Bring the index up to date with the documents
     Index {
         #[command(flatten)]
@@ -67,9 +78,22 @@ enum Command {
     Eval(eval::Arguments),
     /// Fit the confidence to labelled sets
     Calibrate(calibrate::Arguments),
+    /// Write a commented config file
+    Init,
+    /// Check the token, intents, models, LLM, sources and links
+    Doctor {
+        #[command(flatten)]
+        output: Output,
+    },
+    /// Copy the index, the calibration and the ledger to a new file
+    Backup(backup::Arguments),
+    /// Put the contents of a backup into the state folder
+    Restore(backup::Arguments),
+    /// Print the script that completes this command in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Serialize, Deserialize)]
 struct Output {
     /// Print the result as JSON
     #[arg(long)]
@@ -77,25 +101,37 @@ struct Output {
 }
 
 impl Output {
-    fn print<T: Serialize>(self, result: &T, as_text: impl FnOnce(&T) -> String) -> anyhow::Result<()> {
-        let text = if self.json {
+    fn render<T: Serialize>(self, result: &T, as_text: impl FnOnce(&T) -> String) -> anyhow::Result<String> {
+        Ok(if self.json {
             serde_json::to_string(result)?
         } else {
             print::without_control_characters(&as_text(result))
-        };
-        match writeln!(std::io::stdout(), "{}", text.trim_end()) {
-            Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => Ok(()),
-            written => Ok(written?),
+        })
+    }
+
+    fn print<T: Serialize>(self, result: &T, as_text: impl FnOnce(&T) -> String) -> anyhow::Result<()> {
+        Outcome::from(self.render(result, as_text)?).print()
+    }
+}
+
+impl Outcome {
+    fn print(self) -> anyhow::Result<()> {
+        if !self.text.is_empty() {
+            match writeln!(std::io::stdout(), "{}", self.text.trim_end()) {
+                Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
+                written => written?,
+            }
         }
+        self.failure.map_or(Ok(()), |failure| Err(anyhow::Error::msg(failure)))
     }
 }
 
 /// Runs the `footnote` command with this process's arguments.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    start_logging();
+    let Cli { flags, log_format, command } = Cli::parse();
+    let log_format = logging::start(log_format);
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
-        let outcome = runtime.block_on(run(cli));
+        let outcome = runtime.block_on(run(command, &flags));
         // Whatever still blocks has lost its caller, and the index survives being cut off.
         runtime.shutdown_background();
         outcome
@@ -103,64 +139,59 @@ pub fn main() -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:#}");
+            logging::last_words(log_format, &error);
             ExitCode::FAILURE
         }
     }
 }
 
-async fn run(Cli { flags, command }: Cli) -> anyhow::Result<()> {
-    let config = Config::with_flags(&flags)?;
-    let language = config.0.language;
+async fn run(command: Command, flags: &Flags) -> anyhow::Result<()> {
+    let config = || Config::with_flags(flags);
+    let perform = async |task, output| perform(task, output, config()?, flags).await;
     match command {
-        Command::Ask { question, output } => {
-            let engine = open_for(&question, config, &flags).await?;
-            output
-                .print(&engine.ask(&question).await?, |reply| print::reply(reply, engine.wording(), language))
-        }
-        Command::Verify { claim, output } => {
-            let engine = open_for(&claim, config, &flags).await?;
-            output.print(&engine.verify(&claim).await?, |verdict| {
-                print::verdict(verdict, engine.wording(), language)
-            })
-        }
-        Command::Eval(arguments) => eval::run(arguments, config, &flags).await,
-        Command::Calibrate(arguments) => calibrate::run(arguments, config, &flags).await,
+        Command::Ask { question, output } => perform(Task::Ask(question), output).await?.print(),
+        Command::Verify { claim, output } => perform(Task::Verify(claim), output).await?.print(),
         Command::Search { query, limit, output } => {
-            let engine = open_for(&query, config, &flags).await?;
-            let results = engine.admit(&query)?.search(limit.into()).await?;
-            output.print(&SearchResults { results }, |found| print::excerpts(&found.results))
+            perform(Task::Search(query, limit), output).await?.print()
         }
-        Command::Bot => bot::run(config, &flags).await,
-        Command::Index { output } => index::run(&Engine::open(config).await?, output).await,
+        Command::Index { output } => perform(Task::Index, output).await?.print(),
+        Command::Bot(arguments) => service::run(Role::Bot, arguments, config()?.0, flags).await,
+        Command::Serve(arguments) => service::run(Role::Server, arguments, config()?.0, flags).await,
+        Command::Eval(arguments) => eval::run(arguments, config()?, flags).await,
+        Command::Calibrate(arguments) => calibrate::run(arguments, config()?, flags).await,
+        Command::Init => Outcome::from(init::run(flags)?).print(),
+        Command::Doctor { output } => doctor::run(flags, output).await?.print(),
+        Command::Backup(arguments) => {
+            arguments.require_no_file()?;
+            let outcome =
+                perform(Task::Backup { index_only: arguments.index_only }, arguments.output).await?;
+            if outcome.failure.is_none() {
+                arguments.write(&outcome.file)?;
+            }
+            outcome.print()
+        }
+        Command::Restore(arguments) => {
+            let task = Task::Restore { file: arguments.read()?, index_only: arguments.index_only };
+            perform(task, arguments.output).await?.print()
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "footnote", &mut script);
+            Outcome::from(String::from_utf8(script)?).print()
+        }
     }
 }
 
-#[derive(Serialize)]
-struct SearchResults {
-    results: Vec<crate::Source>,
-}
-
-/// Bad input is refused before any slow work. The index is brought up to date when `--docs` asks
-/// for it, or when there is none yet.
-async fn open_for(input: &str, config: Config, flags: &Flags) -> anyhow::Result<Engine> {
-    config.0.limits.check_input(input)?;
-    let engine = Engine::open(config).await?;
-    if flags.docs.is_some() || (engine.status().pages == 0 && !engine.settings().sources.is_empty()) {
-        index::refresh(&engine).await?;
+/// Has the bot or server that holds the state folder do the task, or does it here if there is none.
+async fn perform(
+    task: Task,
+    output: Output,
+    Config(settings): Config,
+    flags: &Flags,
+) -> anyhow::Result<Outcome> {
+    let order = Order::new(task, output, &settings, flags)?;
+    match control::Running::find(&settings.state())? {
+        Some(running) => running.send(&order).await,
+        None => order.run_alone(settings).await,
     }
-    engine.prepare_index().await?;
-    Ok(engine)
-}
-
-/// Other crates stay silent whatever `RUST_LOG` says: they log tokens, requests and whole replies.
-fn start_logging() {
-    use tracing_subscriber::prelude::*;
-    let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
-    let ours = tracing_subscriber::filter::filter_fn(|metadata| metadata.target().starts_with("footnote"));
-    let lines = tracing_subscriber::fmt::layer()
-        .with_writer(std::io::stderr)
-        .with_ansi(std::io::stderr().is_terminal())
-        .with_target(false);
-    tracing_subscriber::registry().with(level).with(lines.with_filter(ours)).init();
 }

@@ -142,6 +142,7 @@ impl Desk {
             confidence: 1.0,
             threshold: self.threshold(),
             milliseconds: 0,
+            llm_failed: false,
             signals: Default::default(),
             purpose: None,
             models: models_of(&self.engine().decider()),
@@ -157,6 +158,7 @@ impl Desk {
         } else {
             let reply = self.consult_documents(admitted, &manner, doubt).await?;
             (measures.level, measures.confidence) = (reply.level, reply.confidence);
+            measures.llm_failed = reply.llm_failed;
             (measures.signals, measures.purpose) = (reply.signals.clone(), Some(reply.purpose));
             match similar {
                 _ if reply.level < Level::Medium && manner.unprompted => Answer::Silence,

@@ -66,6 +66,7 @@ impl Desk {
 /// One that staff have answered stays, since the documents still lack it.
 fn is_gap(exchange: &Exchange) -> bool {
     let has_failed = match exchange.replied {
+        _ if exchange.measures.llm_failed => false,
         Replied::FromStaff => false,
         Replied::NotAtAll => true,
         Replied::FromDocuments => {

@@ -123,6 +123,10 @@ impl Community {
         &self.settings
     }
 
+    pub(crate) fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
     /// Never empty.
     pub(crate) fn engines(&self) -> impl Iterator<Item = &Engine> {
         self.collections.iter().map(|collection| &collection.engine)
@@ -177,6 +181,11 @@ impl Community {
 
     pub(crate) fn guild(&self, id: u64) -> Result<Guild, Error> {
         Ok(self.ledger.guild(id)?)
+    }
+
+    /// Those whose admins have set anything.
+    pub(crate) fn guilds(&self) -> Result<Vec<Guild>, Error> {
+        Ok(self.ledger.all().collect::<anyhow::Result<_>>()?)
     }
 
     /// Whether the user may be refused in public once more. Otherwise they could have the bot flood a channel.

@@ -143,7 +143,7 @@ impl Settings {
         Ok(())
     }
 
-    pub(super) fn only_collection(&self, name: &str) -> anyhow::Result<Self> {
+    pub(crate) fn only_collection(&self, name: &str) -> anyhow::Result<Self> {
         let found = self.served().into_iter().find(|collection| collection.collection() == name);
         found.with_context(|| {
             format!("there is no collection {name}; the config has {}", self.collection_names())

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Secret, WebUrl};
+use super::{Secret, Shards, WebUrl};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -10,6 +10,8 @@ pub(crate) struct Discord {
     pub token: Option<Secret>,
     /// An API proxy or stand-in. When set, the real Discord is never contacted.
     pub url: Option<WebUrl>,
+    /// With none, it runs as many as Discord advises.
+    pub shards: Option<Shards>,
     /// Whether people may ask in direct messages.
     pub allow_dms: bool,
     /// The guilds that get this collection. `None` means every guild that has no other.

@@ -9,7 +9,7 @@ use super::{Config, ModelChoice, Policy, Settings, Source, collections, sources}
 use crate::document::encoding;
 use crate::locale::{Language, Wording};
 
-const DEFAULT_FILE: &str = "footnote.toml";
+pub(crate) const DEFAULT_FILE: &str = "footnote.toml";
 
 /// The flags that every command takes.
 #[derive(Debug, Clone, Default, clap::Args)]
@@ -148,6 +148,9 @@ impl Settings {
         }
         set(&mut self.discord.token, "DISCORD_TOKEN", environment)?;
         set(&mut self.discord.url, "FOOTNOTE_DISCORD_URL", environment)?;
+        set(&mut self.discord.shards, "FOOTNOTE_SHARDS", environment)?;
+        set(&mut self.http.listen, "FOOTNOTE_HTTP_LISTEN", environment)?;
+        set(&mut self.http.token, "FOOTNOTE_HTTP_TOKEN", environment)?;
         set(&mut self.threshold, "RAG_CONFIDENCE_THRESHOLD", environment)?;
         set(&mut self.docs_url, "FOOTNOTE_DOCS_URL", environment)?;
         set(&mut self.llm.url, "FOOTNOTE_LLM_URL", environment)?;

@@ -4,8 +4,10 @@ mod collections;
 mod community;
 mod deciding;
 mod discord;
+mod http;
 mod load;
 mod models;
+mod shards;
 mod sources;
 mod values;
 
@@ -20,8 +22,10 @@ use crate::locale::{self, Language};
 pub(crate) use community::{Feedback, Privacy, Review};
 pub(crate) use deciding::{Aggregation, Grounding, Policy, Similarity};
 pub(crate) use discord::{Discord, Snowflake};
-pub(crate) use load::Flags;
+pub(crate) use http::{Address, Http};
+pub(crate) use load::{DEFAULT_FILE, Flags};
 pub(crate) use models::{Embeddings, Llm, ModelChoice, Models};
+pub(crate) use shards::Shards;
 pub(crate) use sources::*;
 pub(crate) use values::{Fraction, Seconds, Secret, WebUrl};
 
@@ -50,6 +54,7 @@ pub(crate) struct Settings {
     pub llm: Llm,
     pub limits: Limits,
     pub discord: Discord,
+    pub http: Http,
     pub review: Review,
     pub feedback: Feedback,
     pub privacy: Privacy,

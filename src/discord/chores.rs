@@ -7,7 +7,7 @@ use poise::serenity_prelude::Http;
 use tokio::time::sleep;
 
 use super::failure::warn;
-use super::{Bot, connection, review_channel};
+use super::{Bot, alerts, connection, review_channel};
 
 const DROP_CACHES_EVERY: Duration = Duration::from_secs(600);
 const EXPIRE_EVERY: Duration = Duration::from_secs(3600);
@@ -36,6 +36,7 @@ pub(super) async fn for_ever(bot: &Bot, http: &Http) -> Infallible {
     };
     tokio::select! {
         never = drop_caches => never,
+        never = alerts::for_ever(bot, http) => never,
         never = expire => never,
         never = tell_staff => never,
     }

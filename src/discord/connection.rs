@@ -5,8 +5,8 @@ use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, anyhow, ensure};
 use poise::serenity_prelude::{
-    self as serenity, ApplicationId, Client, ClientBuilder, GatewayError, GatewayIntents, Http, HttpBuilder,
-    Permissions, StatusCode,
+    self as serenity, ApplicationFlags, ApplicationId, Client, ClientBuilder, GatewayError, GatewayIntents,
+    Http, HttpBuilder, Permissions, StatusCode,
 };
 use url::Url;
 
@@ -42,6 +42,32 @@ fn intents(settings: &Settings) -> GatewayIntents {
     intents.set(GatewayIntents::DIRECT_MESSAGES, settings.takes_dms());
     intents.set(GatewayIntents::MESSAGE_CONTENT, settings.discord.message_content);
     intents
+}
+
+/// What Discord knows of the token's application.
+pub(crate) struct Application {
+    pub name: String,
+    pub may_read_messages: bool,
+}
+
+pub(crate) async fn application(settings: &Discord) -> anyhow::Result<Application> {
+    let found = match http(settings)?.get_current_application_info().await {
+        Err(error @ serenity::Error::Http(serenity::HttpError::Request(_))) => {
+            return Err(explain(error)
+                .context("Discord can't be reached; check the network and FOOTNOTE_DISCORD_URL"));
+        }
+        found => found.map_err(explain)?,
+    };
+    let intent =
+        ApplicationFlags::GATEWAY_MESSAGE_CONTENT | ApplicationFlags::GATEWAY_MESSAGE_CONTENT_LIMITED;
+    Ok(Application {
+        name: found.name,
+        may_read_messages: found.flags.is_some_and(|flags| flags.intersects(intent)),
+    })
+}
+
+pub(super) fn is_not_found(error: &serenity::Error) -> bool {
+    matches!(error, serenity::Error::Http(error) if error.status_code() == Some(StatusCode::NOT_FOUND))
 }
 
 pub(super) fn token(settings: &Discord) -> anyhow::Result<&str> {

@@ -1,7 +1,7 @@
 //! Routes what is not a command: presses, forms and messages.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use poise::serenity_prelude::{
     ActionRowComponent, ComponentInteraction, FullEvent, Interaction, ModalInteraction,
@@ -29,6 +29,10 @@ pub(super) async fn handle(
         FullEvent::InteractionCreate { interaction: Interaction::Modal(form) } => {
             let call = Call::of_form(bot, http, form, &acknowledged);
             (submitted(&call, form).await, call)
+        }
+        FullEvent::Ready { .. } => {
+            bot.logins.fetch_add(1, Ordering::Relaxed);
+            return Ok(());
         }
         FullEvent::Message { new_message } => {
             warn("a message went unanswered", messages::hear(bot, http, framework.bot_id, new_message).await);

@@ -7,7 +7,7 @@ use poise::serenity_prelude as serenity;
 use poise::{CommandInteractionType, FrameworkError};
 
 use super::respond::Call;
-use super::{Bot, connection};
+use super::{Bot, connection, retry};
 use crate::locale::Message;
 use crate::{Error, community};
 
@@ -43,7 +43,12 @@ impl Failure {
     }
 
     pub(super) async fn tell(self, call: &Call<'_>) {
-        warn("the asker could not be told", call.tell(call.line(self.into_message())).await);
+        let line = call.line(self.into_message());
+        let told = warn("the asker could not be told", call.tell(line.clone()).await);
+        // Before the acknowledgement, Discord itself says that the bot did not respond.
+        if told.is_none() && call.is_acknowledged() {
+            warn("nor in a direct message", line.send_directly(call.http, call.member.id).await);
+        }
     }
 }
 
@@ -64,6 +69,7 @@ impl From<Error> for Failure {
             Error::ReloadInProgress => Self::refused("refused-reloading"),
             Error::EmptyIndex => fault("fault-empty-index"),
             Error::Timeout => fault("fault-timeout"),
+            Error::ServerFailed(_) => fault("fault-server"),
             _ => fault("fault"),
         }
     }
@@ -80,7 +86,8 @@ impl From<community::Error> for Failure {
 
 impl From<serenity::Error> for Failure {
     fn from(error: serenity::Error) -> Self {
-        Self::unexpected(connection::describe(&error))
+        let message = if retry::lacks_permission(&error) { "fault-permission" } else { "fault" };
+        Self::Fault { message, cause: connection::describe(&error) }
     }
 }
 

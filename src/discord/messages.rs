@@ -168,7 +168,12 @@ impl Heard<'_> {
         let message = failure.into_message();
         if is_owed && self.bot.community.may_explain_to(self.message.author.id.get()) {
             let voice = self.bot.voice(self.bot.language_in(self.place));
-            Post::line(voice, message).send_in_reply(self.http, self.spot()).await?;
+            let line = Post::line(voice, message);
+            if warn("the asker could not be told", line.clone().send_in_reply(self.http, self.spot()).await)
+                .is_none()
+            {
+                line.send_directly(self.http, self.message.author.id.get()).await?;
+            }
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The Discord bot: turns an interaction into an engine call, and the result into a message.
 
+mod alerts;
 mod answering;
 mod calibrating;
 mod chores;
@@ -8,18 +9,21 @@ mod connection;
 mod control;
 mod events;
 mod failure;
+mod gateway;
 mod lookups;
 mod messages;
 mod post;
 mod readers;
 mod render;
 mod respond;
+mod retry;
 mod review_channel;
 mod shutdown;
 mod staff;
 
 use std::io::Write;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
 use anyhow::{Context as _, anyhow, ensure};
@@ -29,6 +33,7 @@ use tokio::sync::{RwLock, oneshot};
 use crate::community::{Community, Place};
 use crate::config::Settings;
 use crate::locale::{Language, Wording};
+pub(crate) use connection::application;
 use failure::Failure;
 use lookups::Lookups;
 use render::Voice;
@@ -43,6 +48,8 @@ struct Bot {
     wording: Wording,
     lookups: Lookups,
     in_flight: InFlight,
+    /// How many times a shard has logged in.
+    logins: AtomicU32,
     /// Cards share it and a digest takes it alone, so that no review is announced by both.
     announcing: RwLock<()>,
 }
@@ -79,7 +86,11 @@ pub(crate) fn check_settings(settings: &Settings) -> anyhow::Result<()> {
 }
 
 /// Answers interactions until `stop` resolves, or Discord turns the bot away.
-pub(crate) async fn run(community: Arc<Community>, stop: impl Future<Output = ()>) -> anyhow::Result<()> {
+pub(crate) async fn run(
+    community: Arc<Community>,
+    stop: impl Future<Output = ()>,
+    set_online: impl Fn(bool),
+) -> anyhow::Result<()> {
     let settings = community.settings();
     let wording = Wording::new(&settings.wording)?;
     let commands = commands::all(settings, &wording)?;
@@ -89,13 +100,18 @@ pub(crate) async fn run(community: Arc<Community>, stop: impl Future<Output = ()
         wording,
         lookups: Lookups::default(),
         in_flight: InFlight::default(),
+        logins: AtomicU32::new(0),
         announcing: RwLock::default(),
     });
     let (logged_in, login) = oneshot::channel();
 
     let mut stop = std::pin::pin!(stop);
-    let mut client = tokio::select! {
-        client = connection::client(settings, framework(commands, bot.clone(), logged_in)) => client?,
+    let connect = async {
+        let client = connection::client(settings, framework(commands, bot.clone(), logged_in)).await?;
+        anyhow::Ok((gateway::wait_for_turn(&client.http, &settings.discord).await?, client))
+    };
+    let (range, mut client) = tokio::select! {
+        connected = connect => connected?,
         () = &mut stop => return Ok(()),
     };
     let (http, shards) = (client.http.clone(), client.shard_manager.clone());
@@ -104,7 +120,9 @@ pub(crate) async fn run(community: Arc<Community>, stop: impl Future<Output = ()
         match chores::for_ever(&bot, &http).await {}
     };
     let outcome = tokio::select! {
-        ended = client.start() => ended.map_err(connection::explain),
+        // serenity takes the end of the range as part of it.
+        ended = client.start_shard_range(range.first..range.last, range.total) => ended.map_err(connection::explain),
+        failed = gateway::watch(&http, &shards, &bot.logins, range, set_online) => failed,
         failed = attend => failed,
         () = stop => Ok(()),
     };
@@ -149,7 +167,7 @@ async fn introduce(
             "Discord's gateway did not answer within a minute; check that this machine may open WebSockets"
         )
     })??;
-    Command::set_global_commands(http, commands)
+    retry::patiently(|| Command::set_global_commands(http, commands.clone()))
         .await
         .map_err(connection::explain)
         .context("the commands could not be registered")?;

@@ -3,14 +3,15 @@
 use poise::serenity_prelude::{
     self as serenity, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
     CreateEmbed, CreateInteractionResponseMessage, CreateMessage, EditInteractionResponse, EditMessage, Http,
-    MessageId, MessageReference, UserId,
+    MessageId, MessageReference, Nonce, UserId,
 };
 
 use super::render::{self, Voice};
+use super::retry;
 use crate::ledger::Spot;
 use crate::locale::Message;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Post {
     content: String,
     embed: Option<CreateEmbed>,
@@ -67,7 +68,7 @@ impl Post {
     }
 
     pub(super) async fn send_directly(self, http: &Http, user: u64) -> serenity::Result<Spot> {
-        let channel = UserId::new(user).create_dm_channel(http).await?;
+        let channel = retry::patiently(|| UserId::new(user).create_dm_channel(http)).await?;
         self.send(http, channel.id.get()).await
     }
 
@@ -75,7 +76,9 @@ impl Post {
     pub(super) async fn replace(self, http: &Http, spot: Spot) -> serenity::Result<()> {
         let edit = EditMessage::new().allowed_mentions(self.mentions()).components(self.rows());
         let edit = edit.content(self.content).embeds(Vec::from_iter(self.embed));
-        ChannelId::new(spot.channel).edit_message(http, spot.message, edit).await.map(drop)
+        retry::patiently(|| ChannelId::new(spot.channel).edit_message(http, spot.message, edit.clone()))
+            .await
+            .map(drop)
     }
 
     fn message(self) -> CreateMessage {
@@ -93,6 +96,8 @@ impl Post {
 }
 
 async fn send(http: &Http, channel: u64, message: CreateMessage) -> serenity::Result<Spot> {
-    let sent = ChannelId::new(channel).send_message(http, message).await?;
+    // With it, Discord posts only once, even if an attempt that seemed to fail had arrived.
+    let message = message.nonce(Nonce::String(format!("{:016x}", fastrand::u64(..)))).enforce_nonce(true);
+    let sent = retry::patiently(|| ChannelId::new(channel).send_message(http, message.clone())).await?;
     Ok(Spot { channel, message: sent.id.get() })
 }

@@ -9,7 +9,7 @@ use poise::serenity_prelude::{
 
 use super::post::Post;
 use super::render::Voice;
-use super::{Bot, Context, Failure};
+use super::{Bot, Context, Failure, retry};
 use crate::community::{Desk, Member, Place};
 use crate::ledger::Spot;
 use crate::locale::{Language, Message};
@@ -42,6 +42,7 @@ pub(super) struct Call<'a> {
     id: InteractionId,
     token: &'a str,
     acknowledged: &'a AtomicBool,
+    is_public: AtomicBool,
 }
 
 /// serenity's interaction types have these fields in common, but no trait.
@@ -72,6 +73,7 @@ macro_rules! call_from {
                 id: interaction.id,
                 token: &interaction.token,
                 acknowledged,
+                is_public: AtomicBool::new(false),
             }
         }
     };
@@ -126,6 +128,7 @@ impl<'a> Call<'a> {
         work: impl Future<Output = Result<(), Failure>>,
     ) -> Result<(), Failure> {
         let mut ticket = self.bot.in_flight.ticket();
+        self.is_public.store(audience == Audience::Channel, Ordering::SeqCst);
         let thinking = Post::default().first_response().ephemeral(audience == Audience::Asker);
         self.acknowledge(CreateInteractionResponse::Defer(thinking)).await?;
         let outcome = tokio::select! {
@@ -139,18 +142,27 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
-    /// Takes the place of "thinking…".
+    /// Takes the place of "thinking…". Once the interaction has expired, a public reply is posted instead.
     pub(super) async fn reply(&self, post: Post) -> Result<Spot, Failure> {
-        let message = post.final_response().execute(self.http, self.token).await?;
-        Ok(Spot { channel: self.place.channel, message: message.id.get() })
+        match retry::patiently(|| post.clone().final_response().execute(self.http, self.token)).await {
+            Err(error) if retry::has_expired(&error) && self.is_public.load(Ordering::SeqCst) => {
+                Ok(post.send(self.http, self.place.channel).await?)
+            }
+            edited => Ok(Spot { channel: self.place.channel, message: edited?.id.get() }),
+        }
     }
 
     /// At once and privately, unless it has to take the place of a public "thinking…".
     pub(super) async fn tell(&self, post: Post) -> Result<(), Failure> {
-        if self.acknowledged.load(Ordering::SeqCst) {
+        if self.is_acknowledged() {
             return self.reply(post).await.map(drop);
         }
         self.acknowledge(CreateInteractionResponse::Message(post.first_response().ephemeral(true))).await
+    }
+
+    /// Whether the caller is looking at "thinking…", or a reply.
+    pub(super) fn is_acknowledged(&self) -> bool {
+        self.acknowledged.load(Ordering::SeqCst)
     }
 
     pub(super) async fn open_form(&self, form: CreateModal) -> Result<(), Failure> {
@@ -162,7 +174,7 @@ impl<'a> Call<'a> {
     }
 
     async fn acknowledge(&self, response: CreateInteractionResponse) -> Result<(), Failure> {
-        response.execute(self.http, (self.id, self.token)).await?;
+        retry::acknowledge(|| response.clone().execute(self.http, (self.id, self.token))).await?;
         self.acknowledged.store(true, Ordering::SeqCst);
         Ok(())
     }

@@ -1,14 +1,16 @@
 //! Bounds how many questions wait, how many run and how long each may take.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tracing::Instrument;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Asking, Core, Engine, Reply, Source, Verdict};
 use crate::config::Limits;
 use crate::error::Error;
+use crate::metrics;
 
 /// The share of the time left that an LLM may use, so that the rest is there for quoting if it fails.
 const LLM_SHARE: f32 = 0.8;
@@ -69,7 +71,8 @@ impl Engine {
     /// Never waits, so a refusal can be the first response to the asker.
     pub(crate) fn admit(&self, text: &str) -> Result<Admitted, Error> {
         let text = self.settings().limits.check_input(text)?;
-        let place = self.0.gate.places.clone().try_acquire_owned().map_err(|_| Error::Busy)?;
+        let place = self.0.gate.places.clone().try_acquire_owned().map_err(|_| Error::Busy);
+        let place = place.inspect_err(|error| self.count_error(error))?;
         Ok(Admitted { engine: self.clone(), text, place })
     }
 }
@@ -77,45 +80,52 @@ impl Engine {
 impl Admitted {
     pub(crate) async fn ask(self, asking: impl Into<Asking>) -> Result<Reply, Error> {
         let asking = asking.into();
-        self.run(move |core, question, deadline| {
-            Ok(core.reply(core.answer(question, &asking, deadline)?, asking.language))
+        self.run("ask", move |core, question, deadline| {
+            let reply = core.reply(core.answer(question, &asking, deadline)?, asking.language);
+            core.count_reply(&reply);
+            Ok(reply)
         })
         .await
     }
 
     pub(crate) async fn verify(self, asking: impl Into<Asking>) -> Result<Verdict, Error> {
         let asking = asking.into();
-        self.run(move |core, claim, deadline| {
-            Ok(core.verdict(claim, core.check(claim, &asking, deadline)?, asking.language))
+        self.run("verify", move |core, claim, deadline| {
+            let verdict = core.verdict(claim, core.check(claim, &asking, deadline)?, asking.language);
+            core.count_verdict(&verdict);
+            Ok(verdict)
         })
         .await
     }
 
     /// The best sections, each once.
     pub(crate) async fn search(self, limit: usize) -> Result<Vec<Source>, Error> {
-        self.run(move |core, query, _| core.search(query, limit)).await
+        self.run("search", move |core, query, _| core.search(query, limit)).await
     }
 
     /// `work` gets the text and the time by which calls to an LLM must end.
     async fn run<T: Send + 'static>(
         self,
+        kind: &'static str,
         work: impl FnOnce(&Core, &str, Instant) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
         let Self { engine, text, place } = self;
-        let allowed: Duration = engine.settings().limits.deadline_seconds.0;
-        let deadline = Instant::now() + allowed;
+        let (arrived, allowed) = (Instant::now(), engine.settings().limits.deadline_seconds.0);
         let in_turn = async {
             let turn = engine.0.gate.turns.clone().acquire_owned().await.map_err(|_| Error::Busy)?;
-            let llm_deadline =
-                Instant::now() + deadline.saturating_duration_since(Instant::now()).mul_f32(LLM_SHARE);
+            metrics::took("queue", arrived.elapsed());
+            let llm_deadline = Instant::now() + allowed.saturating_sub(arrived.elapsed()).mul_f32(LLM_SHARE);
             engine
                 .run(move |core| {
                     // Blocking work can't be cancelled, so it holds its permits until it really ends.
                     let _permits = (place, turn);
-                    work(core, &text, llm_deadline)
+                    metrics::timed(kind, || work(core, &text, llm_deadline))
                 })
                 .await
         };
-        tokio::time::timeout(allowed, in_turn).await.map_err(|_| Error::Timeout)?
+        let (id, collection) = (format!("{:08x}", fastrand::u32(..)), engine.settings().collection());
+        let span = tracing::info_span!("question", %id, kind, collection);
+        let outcome = tokio::time::timeout(allowed, in_turn).instrument(span).await;
+        outcome.unwrap_or(Err(Error::Timeout)).inspect_err(|error| engine.count_error(error))
     }
 }

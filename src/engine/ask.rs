@@ -9,6 +9,7 @@ use crate::confidence::{Decider, Decision, Drafted, Measurements, log_odds, sign
 use crate::grounding::Grounder;
 use crate::index::Snapshot;
 use crate::locale::{Language, Message};
+use crate::metrics::timed;
 use crate::models::Conversation;
 
 pub(super) const RERANKED: usize = 20;
@@ -25,6 +26,7 @@ pub(crate) struct Attempt {
     pub notices: Vec<Message>,
     /// What grounding took out of the LLM's draft.
     pub removed: Vec<String>,
+    pub llm_failed: bool,
 }
 
 /// A judged draft, before the level decides whether it is shown.
@@ -77,8 +79,8 @@ impl Core {
     }
 
     fn quote(&self, snapshot: &Snapshot, question: Question) -> anyhow::Result<Attempt> {
-        let evidence = retrieve(snapshot, &self.models, question, RERANKED)?;
-        let Quotation { draft, signals } = quote(snapshot, &self.models, &evidence)?;
+        let evidence = timed("retrieve", || retrieve(snapshot, &self.models, question, RERANKED))?;
+        let Quotation { draft, signals } = timed("quote", || quote(snapshot, &self.models, &evidence))?;
         let measured = Measurements {
             drafted: if draft.sources.is_empty() { Drafted::NoPassages } else { Drafted::Cited },
             cosines: evidence.cosines.clone(),
@@ -86,7 +88,7 @@ impl Core {
             unknown_words: evidence.question.unknown_words.clone(),
             ..Measurements::default()
         };
-        Ok(Attempt { evidence, draft, measured, notices: Vec::new(), removed: Vec::new() })
+        Ok(Attempt { evidence, draft, measured, notices: Vec::new(), removed: Vec::new(), llm_failed: false })
     }
 
     /// Replaces the quotation with the LLM's answer, unless the LLM fails or its answer is unfounded.
@@ -98,7 +100,9 @@ impl Core {
         language: Language,
     ) -> anyhow::Result<()> {
         let searched = self.search_again(attempt, llm, grounder.snapshot, grounder.decider);
-        let generated = searched.and_then(|better| Ok((generate(llm, &attempt.evidence, language)?, better)));
+        let generated = searched.and_then(|better| {
+            Ok((timed("generate", || generate(llm, &attempt.evidence, language))?, better))
+        });
         let (draft, rating, better) = match generated {
             Ok((Generated::Answer { draft, rating }, better)) => (draft, rating, better),
             Ok((Generated::Refusal, _)) => {
@@ -108,10 +112,12 @@ impl Core {
             Err(error) => {
                 tracing::warn!("quoting instead, as the LLM failed: {error:#}");
                 attempt.notices.push("notice-llm-failed".into());
+                attempt.llm_failed = true;
                 return Ok(());
             }
         };
-        let Grounded { draft, removed, support } = ground(grounder, draft, &attempt.evidence.question.asked)?;
+        let Grounded { draft, removed, support } =
+            timed("ground", || ground(grounder, draft, &attempt.evidence.question.asked))?;
         attempt.removed = removed;
         let Some(draft) = draft else {
             attempt.notices.push("notice-llm-unfounded".into());

@@ -4,6 +4,7 @@ mod admission;
 mod ask;
 mod asking;
 mod calibration;
+mod checkup;
 mod ground;
 mod refresh;
 mod reload;
@@ -11,8 +12,10 @@ mod reply;
 mod search;
 mod status;
 mod trace;
+mod transfer;
 mod verdict;
 mod verify;
+mod watching;
 mod wording;
 
 use std::path::PathBuf;
@@ -30,9 +33,11 @@ use admission::Gate;
 pub(crate) use asking::Asking;
 use calibration::Calibrations;
 pub(crate) use calibration::write_calibration;
+pub(crate) use checkup::{Check, Health, check_collection};
 pub use reload::ReloadReport;
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
 pub(crate) use status::Status;
+pub(crate) use watching::Dependency;
 
 /// Answers questions and checks claims from one collection of documents. Clones share everything.
 ///

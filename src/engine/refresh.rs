@@ -1,6 +1,7 @@
 //! Keeps a running bot's index up to date: every source on its schedule, and folders when they change.
 
 use std::collections::HashMap;
+use std::sync::TryLockError;
 use std::time::{Duration, Instant};
 
 use super::reload::Occasion;
@@ -21,6 +22,29 @@ impl Engine {
         self.run(move |core| core.reload(Occasion::Unattended(&names))).await
     }
 
+    /// After a restart, reads the sources that refresh by themselves, and any that are not yet indexed.
+    pub(crate) async fn catch_up(self) {
+        let snapshot = self.indexed();
+        let is_due = |source: &&Source| {
+            let name = source.name();
+            source.refresh.is_some() || !snapshot.pages().any(|page| page.source == name)
+        };
+        let due = self.settings().sources.iter().filter(is_due).map(Source::name).collect();
+        drop(snapshot);
+        self.refresh_and_log(due).await;
+    }
+
+    async fn refresh_and_log(&self, due: Vec<String>) {
+        if due.is_empty() {
+            return;
+        }
+        match self.run(move |core| core.reload(Occasion::Unattended(&due))).await {
+            Ok(done) if done.changes().is_empty() && done.problems.is_empty() => {}
+            Ok(done) => done.log(),
+            Err(error) => tracing::warn!("the index was not refreshed: {error}"),
+        }
+    }
+
     /// Refreshes the sources as they fall due. It never ends, so spawn it.
     pub(crate) async fn keep_fresh(self) {
         let (mut seen, mut pause) = (HashMap::new(), LOOK_EVERY);
@@ -31,14 +55,7 @@ impl Engine {
             (due, seen) =
                 self.run(move |core| Ok((core.due_sources(&mut seen), seen))).await.unwrap_or_default();
             pause = LOOK_EVERY.max(started.elapsed() * LOOKING_SHARE);
-            if due.is_empty() {
-                continue;
-            }
-            match self.run(move |core| core.reload(Occasion::Unattended(&due))).await {
-                Ok(done) if done.changes().is_empty() && done.problems.is_empty() => {}
-                Ok(done) => done.log(),
-                Err(error) => tracing::warn!("the index was not refreshed: {error}"),
-            }
+            self.refresh_and_log(due).await;
         }
     }
 }
@@ -47,6 +64,10 @@ impl Core {
     /// `seen` holds each folder's fingerprint at the last look. A folder is read once it has stopped
     /// changing, so that a checkout or a copy is not caught halfway.
     fn due_sources(&self, seen: &mut HashMap<String, Option<u64>>) -> Vec<String> {
+        // Until a reload under way has ended, its sources would seem due again.
+        if matches!(self.reloads.running.try_lock(), Err(TryLockError::WouldBlock)) {
+            return Vec::new();
+        }
         let readings = self.reloads.readings().clone();
         let mut due = Vec::new();
         for source in &self.settings.sources {

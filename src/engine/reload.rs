@@ -12,6 +12,7 @@ use crate::config::{Location, Source};
 use crate::error::Error;
 use crate::index::Changes;
 use crate::ingest::{self, Harvest, Skipped};
+use crate::metrics;
 
 /// The share of a source's pages that may go without an admin's word.
 const MOST_DROPPED_PERCENT: usize = 30;
@@ -52,7 +53,7 @@ pub(super) enum Occasion<'a> {
 #[derive(Default)]
 pub(super) struct Reloads {
     asked: Mutex<()>,
-    running: Mutex<()>,
+    pub running: Mutex<()>,
     readings: Mutex<BTreeMap<String, Reading>>,
 }
 
@@ -66,10 +67,6 @@ pub(super) struct Reading {
 }
 
 impl Reloads {
-    pub(super) fn problems(&self) -> Vec<String> {
-        self.readings().values().filter_map(|reading| reading.problem.clone()).collect()
-    }
-
     pub(super) fn readings(&self) -> MutexGuard<'_, BTreeMap<String, Reading>> {
         self.readings.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -89,6 +86,10 @@ impl Core {
         let asked = matches!(occasion, Occasion::Asked).then(|| self.reloads.asked.try_lock());
         ensure!(!matches!(asked, Some(Err(TryLockError::WouldBlock))), Error::ReloadInProgress);
         let _running = self.reloads.running.lock();
+        metrics::timed("reload", || self.read_and_publish(occasion))
+    }
+
+    fn read_and_publish(&self, occasion: Occasion) -> anyhow::Result<ReloadReport> {
         let sources = &self.settings.sources;
         ensure!(!sources.is_empty(), "no documents are named; pass --docs, or set `docs` in footnote.toml");
 

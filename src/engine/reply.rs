@@ -40,6 +40,8 @@ pub struct Reply {
     pub(crate) purpose: Purpose,
     #[serde(skip)]
     pub(crate) llm_calls: usize,
+    #[serde(skip)]
+    pub(crate) llm_failed: bool,
 }
 
 /// A section of a page.

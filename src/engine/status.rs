@@ -43,7 +43,7 @@ impl Engine {
                 Standing::Unmeasured => "calibration-unmeasured".into(),
             },
             waiting: core.gate.waiting(),
-            problems: core.reloads.problems(),
+            problems: core.failing().into_iter().map(|(_, problem)| problem).collect(),
         }
     }
 }

@@ -15,13 +15,13 @@ impl Core {
         Answered { attempt, decision, llm_calls }: Answered,
         language: Language,
     ) -> Reply {
-        let Attempt { draft, measured, mut notices, .. } = attempt;
+        let Attempt { draft, measured, mut notices, llm_failed, .. } = attempt;
         let decider = self.decider();
         let (purpose, signals) = decider.signals_of(&measured);
         let is_fallback = decision.level == Level::None;
         let draft = if is_fallback { Draft::default() } else { draft };
         match decision.level {
-            Level::None => notices.clear(),
+            Level::None => notices = Vec::from_iter(llm_failed.then(|| "notice-llm-down".into())),
             Level::Low => notices.insert(0, "warning-low".into()),
             Level::Medium | Level::High => {}
         }
@@ -41,6 +41,7 @@ impl Core {
             signals,
             purpose,
             llm_calls,
+            llm_failed,
         }
     }
 
@@ -100,7 +101,7 @@ impl Core {
     }
 }
 
-fn section_url(docs_url: Option<&Url>, link: &str, anchor: Option<&str>) -> Option<String> {
+pub(super) fn section_url(docs_url: Option<&Url>, link: &str, anchor: Option<&str>) -> Option<String> {
     let mut url = match Url::parse(link) {
         Ok(whole) if matches!(whole.scheme(), "http" | "https") => whole,
         _ => {

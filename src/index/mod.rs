@@ -4,9 +4,11 @@ mod entries;
 mod graph;
 mod keywords;
 mod probe;
+mod recovery;
 mod snapshot;
 mod store;
 mod terms;
+mod transfer;
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -28,6 +30,7 @@ pub(crate) use snapshot::{Hit, Snapshot};
 pub(crate) use store::{Database, StoredPage};
 use store::{Manifest, Store};
 pub(crate) use terms::{KeyTerms, fold, language_of, search_terms, terms, words};
+pub(crate) use transfer::Contents;
 
 /// Small enough that a question waits for the cores only briefly, and that a crash loses little.
 const EMBEDDING_BATCH: usize = 32;
@@ -92,9 +95,21 @@ impl Index {
         keep: &HashSet<String>,
         embedding: &Embedding,
     ) -> anyhow::Result<Changes> {
+        self.publish_cut(
+            pages.into_par_iter().map(StoredPage::cut).collect::<anyhow::Result<_>>()?,
+            keep,
+            embedding,
+        )
+    }
+
+    fn publish_cut(
+        &self,
+        fresh: Vec<StoredPage>,
+        keep: &HashSet<String>,
+        embedding: &Embedding,
+    ) -> anyhow::Result<Changes> {
         let _publishing = self.publishing.lock().unwrap_or_else(PoisonError::into_inner);
         let (previous, embedder) = (self.snapshot(), embedding.identity()?);
-        let fresh: Vec<_> = pages.into_par_iter().map(StoredPage::cut).collect::<anyhow::Result<_>>()?;
         let (pages, mut changes) = merge(&previous, fresh, keep);
         changes.passages = pages.iter().map(|page| page.passages.len()).sum();
         changes.rebuilt = previous.why_unsearchable(&embedder);

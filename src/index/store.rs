@@ -13,8 +13,9 @@ use anyhow::Context;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
+use super::recovery::open_or_start_again;
 use crate::document::{Page, Passage, cut_into_passages, inline};
-use crate::storage::Format;
+use crate::storage::{Damaged, Format};
 
 /// Raise the version, with a migration, when a stored type changes: postcard records no field names.
 const FORMAT: Format =
@@ -32,8 +33,34 @@ pub(crate) struct Database {
 }
 
 impl Database {
+    pub(crate) fn check_format(state: &Path) -> anyhow::Result<()> {
+        FORMAT.check_version(state)
+    }
+
+    /// One that is damaged is set aside, and an empty one takes its place.
     pub(crate) fn open(state: &Path) -> anyhow::Result<Self> {
-        Ok(Self { sled: FORMAT.open(state)?, folder: FORMAT.folder(state) })
+        let folder = FORMAT.folder(state);
+        open_or_start_again(&folder, || {
+            let database = Self { sled: FORMAT.open(state)?, folder: folder.clone() };
+            database.verify().with_context(|| FORMAT.unreadable(&folder))?;
+            Ok(database)
+        })
+    }
+
+    /// Reads all that can't be derived, so that damage is found now and not by every later reload.
+    fn verify(&self) -> anyhow::Result<()> {
+        for collection in self.sled.iter().keys() {
+            let store = Store::open(self.clone(), &String::from_utf8_lossy(&collection?))?;
+            store
+                .manifest()?
+                .unwrap_or_default()
+                .pages
+                .iter()
+                .try_for_each(|page| read(&store.pages, page).map(drop))?;
+            store.vectors.checksum()?;
+            store.graph.checksum()?;
+        }
+        Ok(())
     }
 }
 
@@ -74,8 +101,11 @@ impl StoredPage {
     pub(crate) fn cut(page: Page) -> anyhow::Result<Self> {
         let passages = cut_into_passages(&page);
         let Page { path, source, title, link, version, .. } = page;
-        let page = Self { path, source, title, link, version, passages, digest: Digest::default() };
-        Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&page)?).into(), ..page })
+        Self { path, source, title, link, version, passages, digest: Digest::default() }.with_digest()
+    }
+
+    pub(super) fn with_digest(self) -> anyhow::Result<Self> {
+        Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&self)?).into(), ..self })
     }
 
     /// Changes whenever the page does.
@@ -109,7 +139,7 @@ impl Store {
     pub(super) fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
         let bytes = self.database.get(&self.collection)?;
         bytes
-            .map(|bytes| postcard::from_bytes(&bytes))
+            .map(|bytes| postcard::from_bytes(&bytes).map_err(|_| Damaged))
             .transpose()
             .with_context(|| FORMAT.unreadable(&self.folder))
     }
@@ -193,6 +223,10 @@ impl Store {
         Ok(())
     }
 
+    pub(super) fn flush(&self) -> anyhow::Result<()> {
+        Ok(self.database.flush().map(drop)?)
+    }
+
     #[cfg(test)]
     pub(super) fn damage_graph(&self) {
         let key = self.graph.first().unwrap().unwrap().0;
@@ -202,7 +236,7 @@ impl Store {
 }
 
 fn read(tree: &sled::Tree, digest: &Digest) -> anyhow::Result<sled::IVec> {
-    tree.get(digest)?.filter(|bytes| blake3::hash(bytes) == *digest).context("a record is missing or damaged")
+    Ok(tree.get(digest)?.filter(|bytes| blake3::hash(bytes) == *digest).ok_or(Damaged)?)
 }
 
 fn retain(tree: &sled::Tree, is_wanted: impl Fn(&[u8]) -> bool) -> sled::Result<()> {

@@ -14,6 +14,7 @@ mod formats;
 mod git;
 mod laws;
 mod limits;
+mod link_check;
 mod outline;
 mod site;
 #[cfg(test)]
@@ -31,6 +32,7 @@ use crate::config::{Location, Source};
 use crate::document::Page;
 pub(crate) use folder::fingerprint;
 pub(crate) use formats::markdown_blocks;
+pub(crate) use link_check::check_link;
 
 /// Reads one source. It blocks, on the disk and on the network.
 ///

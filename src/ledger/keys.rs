@@ -122,6 +122,30 @@ impl Keys {
         Ok(Self { ledger, people_folder, people: RwLock::new(people) })
     }
 
+    /// Each key under its file's path in the folder. The ledger's own comes last, as it marks a whole folder.
+    pub(super) fn files(&self) -> Vec<(String, Vec<u8>)> {
+        let people = self.people.read().unwrap_or_else(PoisonError::into_inner);
+        let named = |(key, path): &(Key, PathBuf)| {
+            (format!("{PEOPLE_FOLDER}/{}", path.file_name().unwrap_or_default().display()), key.0.to_vec())
+        };
+        people.values().map(named).chain([(LEDGER_KEY_FILE.to_owned(), self.ledger.0.to_vec())]).collect()
+    }
+
+    /// Writes what [`Self::files`] gave.
+    pub(super) fn restore(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
+        for (file, key) in files {
+            let person = file
+                .strip_prefix(PEOPLE_FOLDER)
+                .and_then(|rest| rest.strip_prefix('/')?.strip_suffix(".key"));
+            let is_ours = file == LEDGER_KEY_FILE
+                || person.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_hexdigit()));
+            anyhow::ensure!(is_ours && key.len() == size_of::<Key>(), "{file:?} in it is no key");
+            std::fs::create_dir_all(folder.join(PEOPLE_FOLDER))?;
+            write_whole(&folder.join(file), key)?;
+        }
+        Ok(())
+    }
+
     fn file_of(&self, user: u64) -> PathBuf {
         self.people_folder.join(self.ledger.name_for(&user.to_string())).with_extension("key")
     }

@@ -5,6 +5,7 @@
 mod erasure;
 mod keys;
 mod records;
+mod transfer;
 
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
@@ -18,6 +19,7 @@ pub(crate) use erasure::Erased;
 pub(crate) use keys::Person;
 use keys::{Keys, Sealed};
 pub(crate) use records::*;
+pub(crate) use transfer::Contents;
 
 const FORMAT: Format = Format { name: "ledger", version: 1, remedy: "restore it from a backup" };
 /// Its value tells whether a folder of keys is this ledger's.
@@ -33,6 +35,10 @@ pub(crate) struct Ledger {
 impl Ledger {
     pub(crate) fn exists_in(state: &Path) -> bool {
         FORMAT.folder(state).exists()
+    }
+
+    pub(crate) fn check_format(state: &Path) -> anyhow::Result<()> {
+        FORMAT.check_version(state)
     }
 
     pub(crate) fn open(state: &Path, keys_folder: &Path) -> anyhow::Result<Self> {

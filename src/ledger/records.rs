@@ -158,6 +158,9 @@ pub(crate) struct Measures {
     pub confidence: f64,
     pub threshold: f64,
     pub milliseconds: u64,
+    /// The LLM failed, so a fallback says nothing of the documents.
+    #[serde(default)]
+    pub llm_failed: bool,
     pub signals: Signals,
     /// The scale that `signals` belong to. `None` if the engine was not asked.
     pub purpose: Option<Purpose>,

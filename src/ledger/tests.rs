@@ -33,6 +33,7 @@ pub(crate) fn exchange(asked: SystemTime, level: Level, confidence: f64) -> Exch
             confidence,
             threshold: 0.5,
             milliseconds: 100,
+            llm_failed: false,
             signals: BTreeMap::new(),
             purpose: None,
             models: String::new(),

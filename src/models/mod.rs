@@ -4,6 +4,7 @@ mod catalogue;
 mod conversation;
 mod embedding;
 mod encoder;
+mod health;
 mod hub;
 mod local;
 mod prompts;
@@ -44,6 +45,11 @@ pub(crate) struct Models {
 
 pub(crate) trait Model: Send + Sync {
     fn name(&self) -> String;
+
+    /// Whether it is on a server whose latest calls have failed.
+    fn is_down(&self) -> bool {
+        false
+    }
 
     /// Does now what the first call would have to wait for.
     fn warm_up(&self) -> anyhow::Result<()> {

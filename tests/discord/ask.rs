@@ -110,7 +110,7 @@ fn a_fault_is_one_sentence_with_a_reference_to_the_log() {
     let scene = Scene::new("");
     scene.ai.fail_embeddings(Some(400));
     let reply = scene.ask(QUESTION);
-    assert!(reply.content.starts_with("Something went wrong") && reply.embed.is_null(), "{reply:#?}");
+    assert!(reply.content.starts_with("The search service") && reply.embed.is_null(), "{reply:#?}");
     assert!(!reply.content.contains("127.0.0.1") && !reply.content.contains("out of order"));
     assert_contains(&logged_cause(&scene, &reply), "400");
 

@@ -76,7 +76,7 @@ fn a_models_long_answer_is_shortened_and_keeps_its_source() {
 #[test]
 fn the_log_holds_no_token_and_no_question() {
     let scene = Scene::arranged(|project, _| project.env("RUST_LOG", "info"));
-    scene.discord.plan(discord::Route::EditOriginal, &[500]);
+    scene.discord.plan(discord::Route::EditOriginal, &[400]);
     logged_cause(&scene, &scene.ask(QUESTION));
     let log = scene.bot.log();
     for secret in [discord::TOKEN, "interaction-token", QUESTION] {

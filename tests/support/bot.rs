@@ -21,21 +21,40 @@ pub struct Bot {
 impl Bot {
     /// Starts the bot and waits until it says that it is online.
     pub fn start(project: &Project, discord: &Discord) -> Self {
-        let mut bot = Self::spawn(project, discord, TOKEN);
-        bot.wait_until(|bot| {
-            assert_eq!(bot.child.try_wait().unwrap(), None, "the bot stopped");
-            bot.stdout().contains("oauth2/authorize")
-        });
-        bot
+        Self::spawn(project, discord, TOKEN).online()
     }
 
     /// Starts the bot without waiting.
     pub fn spawn(project: &Project, discord: &Discord, token: &str) -> Self {
-        let (stdout, stderr) = (project.path("bot.out"), project.path("bot.log"));
+        Self::launch(project, Self::command(project, discord, token))
+    }
+
+    /// What [`Self::spawn`] runs.
+    pub fn command(project: &Project, discord: &Discord, token: &str) -> Command {
         let mut command = project.command(&["bot"]);
         command.env("FOOTNOTE_DISCORD_URL", discord.url()).env("DISCORD_TOKEN", token);
+        command
+    }
+
+    /// Starts any command that stays running.
+    pub fn launch(project: &Project, mut command: Command) -> Self {
+        let (stdout, stderr) = (project.path("bot.out"), project.path("bot.log"));
         command.stdout(File::create(&stdout).unwrap()).stderr(File::create(&stderr).unwrap());
         Self { child: command.spawn().unwrap(), stdout, stderr }
+    }
+
+    /// Waits until it says that it is online.
+    pub fn online(mut self) -> Self {
+        self.wait_until(|bot| {
+            assert_eq!(bot.child.try_wait().unwrap(), None, "the bot stopped");
+            bot.stdout().contains("oauth2/authorize")
+        });
+        self
+    }
+
+    /// Its process id.
+    pub fn id(&self) -> u32 {
+        self.child.id()
     }
 
     /// What it has printed so far.

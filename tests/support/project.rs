@@ -145,6 +145,13 @@ impl Run {
     }
 }
 
+/// Gives `program` the arguments, folder and environment of `command`, after its own arguments.
+pub fn run_by(mut program: Command, command: &Command) -> Command {
+    program.args(command.get_args()).current_dir(command.get_current_dir().unwrap()).env_clear();
+    program.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    program
+}
+
 /// A path below the folder of benchmark data that `FOOTNOTE_SHARED` names.
 pub fn shared(relative: &str) -> PathBuf {
     let folder =

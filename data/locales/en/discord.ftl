@@ -107,8 +107,17 @@ refused-shared-collection = Another server uses the same documents and would be 
 refused-nothing-to-undo = There is no calibration from feedback to undo.
 fault = Something went wrong on my side, so please try again later (reference `{ $reference }`).
 fault-timeout = That took me too long, so please try again later (reference `{ $reference }`).
+fault-server = The search service that I rely on is not responding, so please try again later (reference `{ $reference }`).
+fault-permission = I lack a permission to post my reply in that channel, so use `/ask` there or tell an admin (reference `{ $reference }`).
 fault-empty-index = I have no documents yet, so an admin needs to run `/admin reload` (reference `{ $reference }`).
 fault-reload = The reload failed and I still answer from the documents as they were; the log has the cause (reference `{ $reference }`).
+
+alert-source-failed = ⚠️ The source { $name } could not be refreshed, so answers come from what was last read of it. `/admin status` has the cause.
+alert-source-recovered = ✅ The source { $name } is up to date again.
+alert-llm-failed = ⚠️ The language model is not responding, so answers are quoted from the documentation for now.
+alert-llm-recovered = ✅ The language model is responding again.
+alert-embeddings-failed = ⚠️ The embedding server is not responding, so questions can't be answered for now.
+alert-embeddings-recovered = ✅ The embedding server is responding again.
 
 ## /admin
 

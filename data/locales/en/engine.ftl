@@ -11,6 +11,7 @@ level-low = Low confidence
 level-none = No answer
 warning-low = This answer may be wrong or incomplete. Check the sources before you rely on it.
 notice-llm-failed = The language model could not write an answer, so this one is quoted from the documentation.
+notice-llm-down = The language model is not responding, so I could only look for text to quote. The documentation may still hold the answer.
 notice-trimmed = Part of this answer was removed, because the documentation does not back it.
 notice-llm-unfounded = The language model's answer was not backed by the documentation, so this one is quoted from it.
 

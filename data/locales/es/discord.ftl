@@ -107,8 +107,17 @@ refused-shared-collection = Otro servidor usa los mismos documentos y también s
 refused-nothing-to-undo = No hay ninguna calibración por valoraciones que deshacer.
 fault = Algo ha fallado por mi parte, así que inténtalo más tarde (referencia `{ $reference }`).
 fault-timeout = He tardado demasiado, así que inténtalo más tarde (referencia `{ $reference }`).
+fault-server = El servicio de búsqueda del que dependo no responde, así que inténtalo más tarde (referencia `{ $reference }`).
+fault-permission = Me falta un permiso para responder en ese canal, así que usa `/ask` allí o avisa a un administrador (referencia `{ $reference }`).
 fault-empty-index = Aún no tengo documentos, así que un administrador debe ejecutar `/admin reload` (referencia `{ $reference }`).
 fault-reload = La recarga ha fallado y sigo respondiendo con los documentos anteriores; la causa está en el registro (referencia `{ $reference }`).
+
+alert-source-failed = ⚠️ No se ha podido actualizar la fuente { $name }, así que las respuestas usan lo último que se leyó de ella. La causa está en `/admin status`.
+alert-source-recovered = ✅ La fuente { $name } vuelve a estar al día.
+alert-llm-failed = ⚠️ El modelo de lenguaje no responde, así que por ahora las respuestas son citas de la documentación.
+alert-llm-recovered = ✅ El modelo de lenguaje vuelve a responder.
+alert-embeddings-failed = ⚠️ El servidor de embeddings no responde, así que por ahora no se pueden contestar preguntas.
+alert-embeddings-recovered = ✅ El servidor de embeddings vuelve a responder.
 
 ## /admin
 

@@ -11,6 +11,7 @@ level-low = Confianza baja
 level-none = Sin respuesta
 warning-low = Esta respuesta puede ser errónea o estar incompleta. Comprueba las fuentes antes de confiar en ella.
 notice-llm-failed = El modelo de lenguaje no ha podido redactar una respuesta, así que esta es una cita de la documentación.
+notice-llm-down = El modelo de lenguaje no responde, así que solo he podido buscar texto para citar. Puede que la documentación sí tenga la respuesta.
 notice-trimmed = Se ha quitado parte de esta respuesta porque la documentación no la respalda.
 notice-llm-unfounded = La documentación no respaldaba la respuesta del modelo de lenguaje, así que esta es una cita.
 

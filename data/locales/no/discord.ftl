@@ -107,8 +107,17 @@ refused-shared-collection = En annen server bruker de samme dokumentene og ville
 refused-nothing-to-undo = Det finnes ingen kalibrering fra tilbakemeldinger å angre.
 fault = Noe gikk galt hos meg, så prøv igjen senere (referanse `{ $reference }`).
 fault-timeout = Dette tok for lang tid, så prøv igjen senere (referanse `{ $reference }`).
+fault-server = Søketjenesten jeg bruker, svarer ikke, så prøv igjen senere (referanse `{ $reference }`).
+fault-permission = Jeg mangler en tillatelse til å svare i den kanalen, så bruk `/ask` der eller si fra til en administrator (referanse `{ $reference }`).
 fault-empty-index = Jeg har ingen dokumenter ennå, så en administrator må kjøre `/admin reload` (referanse `{ $reference }`).
 fault-reload = Innlesingen mislyktes, og jeg svarer fortsatt ut fra dokumentene slik de var; årsaken står i loggen (referanse `{ $reference }`).
+
+alert-source-failed = ⚠️ Kilden { $name } kunne ikke oppdateres, så svarene bygger på det som sist ble lest fra den. Årsaken står i `/admin status`.
+alert-source-recovered = ✅ Kilden { $name } er oppdatert igjen.
+alert-llm-failed = ⚠️ Språkmodellen svarer ikke, så inntil videre blir svarene sitert fra dokumentasjonen.
+alert-llm-recovered = ✅ Språkmodellen svarer igjen.
+alert-embeddings-failed = ⚠️ Embedding-serveren svarer ikke, så spørsmål kan ikke besvares inntil videre.
+alert-embeddings-recovered = ✅ Embedding-serveren svarer igjen.
 
 ## /admin
 

@@ -11,6 +11,7 @@ level-low = Lav sikkerhet
 level-none = Ikke noe svar
 warning-low = Dette svaret kan være feil eller ufullstendig. Sjekk kildene før du stoler på det.
 notice-llm-failed = Språkmodellen kunne ikke skrive et svar, så dette er sitert fra dokumentasjonen.
+notice-llm-down = Språkmodellen svarer ikke, så jeg kunne bare lete etter tekst å sitere. Svaret kan likevel stå i dokumentasjonen.
 notice-trimmed = En del av svaret er fjernet fordi dokumentasjonen ikke støtter det.
 notice-llm-unfounded = Dokumentasjonen støttet ikke svaret fra språkmodellen, så dette er et sitat i stedet.
 

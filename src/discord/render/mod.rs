@@ -51,3 +51,7 @@ pub(super) fn line(voice: Voice, message: Message) -> String {
 pub(super) fn name(text: &str) -> String {
     fit::shorten(&markdown::one_line(text), NAME_LIMIT)
 }
+
+pub(super) fn file_name(name: &str) -> String {
+    markdown::code(&markdown::one_line(name))
+}

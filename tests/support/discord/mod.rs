@@ -17,8 +17,8 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
-use tokio::sync::mpsc;
 
+pub use gateway::Interruption;
 pub use invocation::{ADMINISTRATOR, Invocation, MANAGE_GUILD};
 pub use reply::Reply;
 use world::{Stored, World};
@@ -46,8 +46,11 @@ struct Shared {
 
 #[derive(Default)]
 struct State {
-    /// Dispatches for the connected session, as event name and data.
-    session: Option<mpsc::UnboundedSender<(&'static str, Value)>>,
+    /// The latest of each shard.
+    sessions: BTreeMap<u64, gateway::Session>,
+    resumes: usize,
+    /// Of the day's 1,000, besides those in `identifies`.
+    spent_logins: u64,
     identifies: Vec<Value>,
     close_codes: Vec<u16>,
     commands: Option<Vec<Value>>,
@@ -65,6 +68,8 @@ struct State {
 pub enum Route {
     /// `GET /gateway`
     Gateway,
+    /// `GET /gateway/bot`
+    GatewayBot,
     /// `PUT /applications/{id}/commands`
     Register,
     /// The first response to an interaction.
@@ -82,6 +87,7 @@ struct Interaction {
     kind: u64,
     channel: u64,
     first_response: Option<Value>,
+    acknowledged_after: Duration,
     /// The id that its message, form or suggestions are stored under, once there are any.
     message: u64,
 }
@@ -106,7 +112,7 @@ impl Discord {
         &self.url
     }
 
-    /// Answers the coming requests on `route` with these statuses. 200 lets one through.
+    /// Answers the coming requests on `route` with these statuses, or error codes of Discord's. 200 lets one through.
     pub fn plan(&self, route: Route, statuses: &[u16]) {
         self.shared.state().planned.entry(route).or_default().extend(statuses);
     }
@@ -144,9 +150,17 @@ impl Discord {
         let payload = invocation.interaction(id, &commands, &state.world);
         // serenity drops what it can't parse in silence, which would look like a hung bot.
         serde_json::from_value::<serenity::all::Interaction>(payload.clone()).expect("a valid interaction");
-        state
-            .interactions
-            .insert(id, Interaction { sent: Instant::now(), kind, channel, first_response: None, message });
+        state.interactions.insert(
+            id,
+            Interaction {
+                sent: Instant::now(),
+                kind,
+                channel,
+                first_response: None,
+                acknowledged_after: Duration::MAX,
+                message,
+            },
+        );
         state.dispatch("INTERACTION_CREATE", payload);
         Pending { shared: &self.shared, id }
     }
@@ -191,15 +205,11 @@ impl Discord {
 }
 
 impl State {
-    fn deliver(&self, id: u64, message: &Invocation) {
+    fn deliver(&mut self, id: u64, message: &Invocation) {
         let intents = self.identifies.last().and_then(|identify| identify["intents"].as_u64()).unwrap_or(0);
         let payload = message.message_event(id, intents & MESSAGE_CONTENT_INTENT != 0, &self.world);
         serde_json::from_value::<serenity::all::Message>(payload.clone()).expect("a valid message");
         self.dispatch("MESSAGE_CREATE", payload);
-    }
-
-    fn dispatch(&self, event: &'static str, payload: Value) {
-        self.session.as_ref().expect("a connected bot").send((event, payload)).unwrap();
     }
 
     fn response_to(&self, interaction: u64) -> Option<&Stored> {
@@ -217,6 +227,7 @@ impl Drop for Discord {
 }
 
 /// An interaction that the bot has been sent.
+#[derive(Clone, Copy)]
 pub struct Pending<'a> {
     shared: &'a Shared,
     id: u64,
@@ -228,6 +239,11 @@ impl Pending<'_> {
         self.shared
             .wait_for("an acknowledgement", |state| state.interactions[&self.id].first_response.clone());
         self
+    }
+
+    /// How long the first response took to arrive.
+    pub fn acknowledged_after(&self) -> Duration {
+        self.shared.state().interactions[&self.id].acknowledged_after
     }
 
     /// Whether there is more to see than "thinking…".

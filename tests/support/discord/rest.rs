@@ -15,6 +15,7 @@ use super::world::{self, OTHER_REVIEWS, REVIEWS, STAFF_ROLE, id_of};
 use super::{APPLICATION_ID, Interaction, Route, Shared, State, TOKEN, invocation, rules, text};
 
 const TIME_TO_ACKNOWLEDGE: Duration = Duration::from_secs(3);
+const INVALID_WEBHOOK_TOKEN: u16 = 50027;
 
 /// Why Discord would refuse a request.
 type Violation = String;
@@ -41,6 +42,21 @@ async fn handle(
             ("GET", ["gateway"]) => unless_planned(state, Route::Gateway, |_| {
                 Ok(Json(json!({"url": shared.gateway_url})).into_response())
             }),
+            ("GET", ["gateway", "bot"]) => unless_planned(state, Route::GatewayBot, |state| {
+                let remaining = 1000_u64.saturating_sub(state.spent_logins + state.identifies.len() as u64);
+                let limit =
+                    json!({"total": 1000, "remaining": remaining, "reset_after": 1500, "max_concurrency": 1});
+                Ok(Json(json!({"url": shared.gateway_url, "shards": 1, "session_start_limit": limit}))
+                    .into_response())
+            }),
+            ("GET", ["oauth2", "applications", "@me"]) if is_authorised => Ok(Json(json!({
+                "id": application, "name": "Footnote", "description": "", "bot_public": false,
+                "bot_require_code_grant": false, "verify_key": "", "flags": 0,
+            }))
+            .into_response()),
+            ("GET", ["oauth2", "applications", "@me"]) => {
+                Ok(refusal(StatusCode::UNAUTHORIZED, "401: Unauthorized"))
+            }
             ("PUT", ["applications", id, "commands"]) if *id == application && is_authorised => {
                 unless_planned(state, Route::Register, |state| register(state, &body))
             }
@@ -129,6 +145,11 @@ fn unless_planned(
 ) -> Result<Response, Violation> {
     match state.planned.entry(route).or_default().pop_front() {
         None | Some(200) => serve(state),
+        Some(code @ 1000..) => {
+            let status =
+                if code == INVALID_WEBHOOK_TOKEN { StatusCode::UNAUTHORIZED } else { StatusCode::FORBIDDEN };
+            Ok((status, Json(json!({"code": code, "message": "a planned refusal"}))).into_response())
+        }
         Some(status) => Ok(refusal(StatusCode::from_u16(status).unwrap(), "a planned failure")),
     }
 }
@@ -148,8 +169,9 @@ fn register(state: &mut State, body: &Value) -> Result<Response, Violation> {
 }
 
 fn interaction<'a>(state: &'a mut State, token: &str) -> Result<&'a mut Interaction, Violation> {
-    let found = state.interactions.iter_mut().find(|(id, _)| invocation::token(**id) == token);
-    Ok(found.ok_or("unknown interaction token")?.1)
+    let id =
+        token.rsplit('-').next().and_then(|id| id.parse().ok()).filter(|id| invocation::token(*id) == token);
+    Ok(id.and_then(|id| state.interactions.get_mut(&id)).ok_or("unknown interaction token")?)
 }
 
 fn respond(state: &mut State, token: &str, body: &Value) -> Result<Response, Violation> {
@@ -172,6 +194,7 @@ fn respond(state: &mut State, token: &str, body: &Value) -> Result<Response, Vio
         (other, _) => return Err(format!("{other:?} is no response")),
     }
     interaction.first_response = Some(body.clone());
+    interaction.acknowledged_after = interaction.sent.elapsed();
     let (id, channel) = (interaction.message, interaction.channel);
     if body["type"] != 5 {
         let stored = state.world.write(id, channel, data);

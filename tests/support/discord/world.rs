@@ -18,8 +18,8 @@ pub const FORUM: u64 = 302;
 pub const LOUNGE: u64 = 303;
 /// The guild of those four.
 pub const GUILD: u64 = 200;
-/// A second guild.
-pub const OTHER_GUILD: u64 = 210;
+/// A second guild, which of two shards is on the second.
+pub const OTHER_GUILD: u64 = (1 << 22) + 210;
 /// In the second guild.
 pub const OTHER_GENERAL: u64 = 310;
 /// In the second guild.

@@ -1,0 +1,139 @@
+//! Tries all that a collection relies on. It leaves the state folder alone, so it works beside a running bot.
+
+use std::time::Instant;
+
+use anyhow::{Context, ensure};
+use serde::Serialize;
+use tokio::runtime::Handle;
+use url::Url;
+
+use super::wording::section_url;
+use crate::config::Settings;
+use crate::document::Page;
+use crate::ingest;
+use crate::models::{Llm, Model, Models, Prompt};
+
+const LINKS_PER_SOURCE: usize = 8;
+
+#[derive(Serialize)]
+pub(crate) struct Check {
+    pub name: String,
+    pub status: Health,
+    /// What was found and, unless all is well, how to mend it.
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Health {
+    Ok,
+    Warning,
+    Failed,
+}
+
+impl Check {
+    pub(crate) fn of(name: impl Into<String>, outcome: anyhow::Result<String>) -> Self {
+        match outcome {
+            Ok(detail) => Self { name: name.into(), status: Health::Ok, detail },
+            Err(error) => Self { name: name.into(), status: Health::Failed, detail: format!("{error:#}") },
+        }
+    }
+
+    pub(crate) fn warning(name: impl Into<String>, detail: impl Into<String>) -> Self {
+        Self { name: name.into(), status: Health::Warning, detail: detail.into() }
+    }
+}
+
+/// It blocks, and downloads the models that are missing.
+pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow::Result<Vec<Check>> {
+    crate::install_tls();
+    let mut checks = match Models::new(settings, runtime) {
+        Ok(models) => check_models(&models, settings),
+        Err(error) => vec![Check::of("models", Err(error))],
+    };
+    if settings.sources.is_empty() {
+        let advice =
+            "none is named, so only a stored index can answer; pass --docs, or set `docs` in footnote.toml";
+        checks.push(Check::warning("sources", advice));
+    }
+    let scratch = tempfile::tempdir()?;
+    let docs_url = settings.docs_url.as_deref().cloned();
+    let context = ingest::Context { cache: scratch.path().join("sources"), docs_url, is_only_source: true };
+    for source in &settings.sources {
+        let name = source.name();
+        let harvest = ingest::read(source, &context);
+        let links = harvest
+            .as_ref()
+            .ok()
+            .map(|harvest| check_links(&name, &harvest.pages, context.docs_url.as_ref()));
+        let counts = harvest.map(|harvest| match (harvest.pages.len(), harvest.skipped.len()) {
+            (pages, 0) => format!("pages: {pages}"),
+            (pages, skipped) => {
+                format!("pages: {pages}; skipped: {skipped}, which `footnote index` explains")
+            }
+        });
+        checks.push(Check::of(format!("source {name}"), counts));
+        checks.extend(links);
+    }
+    Ok(checks)
+}
+
+fn check_models(models: &Models, settings: &Settings) -> Vec<Check> {
+    let embedded = models.embedding.query("Is this working?");
+    let embedder =
+        embedded.map(|vector| format!("{}, {} dimensions", models.embedding.embedder.name(), vector.len()));
+    let others: [(_, Option<&dyn Model>); 3] = [
+        ("reranker", models.reranker.as_deref().map(|model| model as _)),
+        ("reader", models.reader.as_deref().map(|model| model as _)),
+        ("entailment", models.entailment.as_deref().map(|model| model as _)),
+    ];
+    let loaded = others.map(|(role, model)| {
+        Check::of(role, model.map_or(Ok("none".to_owned()), |model| model.warm_up().map(|()| model.name())))
+    });
+    let llm = models
+        .llm
+        .as_deref()
+        .map_or(Ok("none, so answers are quoted".to_owned()), |llm| try_llm(llm, settings));
+    [Check::of("embedder", embedder)].into_iter().chain(loaded).chain([Check::of("llm", llm)]).collect()
+}
+
+fn try_llm(llm: &dyn Llm, settings: &Settings) -> anyhow::Result<String> {
+    let prompt =
+        Prompt { system: "This is a connection test.".into(), user: "Reply with the word OK.".into() };
+    let started = Instant::now();
+    llm.complete(&prompt, started + settings.llm.timeout_seconds.0)
+        .context("the LLM failed; check FOOTNOTE_LLM_URL, FOOTNOTE_LLM_MODEL, FOOTNOTE_LLM_KEY and `llm.timeout_seconds`")?;
+    Ok(format!("{} answered in {:.1} s", llm.name(), started.elapsed().as_secs_f32()))
+}
+
+/// Follows the link of the last section of a few pages, spread over the source.
+fn check_links(source: &str, pages: &[Page], docs_url: Option<&Url>) -> Check {
+    let name = format!("links of {source}");
+    let link = |page: &Page| {
+        let url = section_url(docs_url, page.link.as_deref()?, page.sections.last()?.anchor.as_deref())?;
+        Url::parse(&url).ok()
+    };
+    let links: Vec<Url> = pages.iter().filter_map(link).collect();
+    if links.is_empty() {
+        return Check::warning(
+            name,
+            "citations have none; set FOOTNOTE_DOCS_URL or `docs_url` to where the documents are published",
+        );
+    }
+    let tried: Vec<&Url> = links.iter().step_by(links.len().div_ceil(LINKS_PER_SOURCE)).collect();
+    let broken: Vec<String> = tried
+        .iter()
+        .filter_map(|link| ingest::check_link(link).err().map(|error| format!("{link}: {error:#}")))
+        .collect();
+    let all_work = || {
+        ensure!(
+            broken.is_empty(),
+            "{} of the {} tried are broken; check `docs_url` and the source's `generator`, and that the site is up to date\n{}",
+            broken.len(),
+            tried.len(),
+            broken.join("\n")
+        );
+        Ok(format!("{} tried, none broken", tried.len()))
+    };
+    Check::of(name, all_work())
+}

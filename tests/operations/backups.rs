@@ -1,0 +1,189 @@
+//! Backups, and the state that earlier releases wrote.
+
+use std::io::{Read, Write};
+
+use crate::*;
+
+fn lines_of(backup: &Path) -> String {
+    let mut lines = String::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()).read_to_string(&mut lines).unwrap();
+    lines
+}
+
+fn packed(lines: &str) -> Vec<u8> {
+    let mut packer = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packer.write_all(lines.as_bytes()).unwrap();
+    packer.finish().unwrap()
+}
+
+/// Backs up a running bot that has one vote and one gap, and gives the answer that has the vote.
+fn back_up_a_running_bot(project: &Project, discord: &Discord) -> Reply {
+    let _bot = Bot::start(project, discord);
+    let answer = discord.invoke(ask(QUESTION));
+    discord.invoke(vote(&answer));
+    discord.invoke(ask(OFF_TOPIC));
+    assert_eq!(project.json(&["backup", "backup.gz"])["pages"], 2);
+    answer
+}
+
+fn elsewhere(project: &Project, ai: &FakeOpenAi) -> Project {
+    let other = manual(&ai.url());
+    other.write("backup.gz", std::fs::read(project.path("backup.gz")).unwrap());
+    other
+}
+
+#[test]
+fn a_backup_of_a_running_bot_brings_everything_back_on_another_machine() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    let answer = back_up_a_running_bot(&project, &discord);
+    project.run(&["backup", "backup.gz"]).fails_with(&["already exists"]);
+
+    let other = elsewhere(&project, &ai);
+    ai.take_embedded();
+    assert_contains(other.run(&["restore", "backup.gz"]).success().stdout, "with their keys");
+    let _bot = Bot::start(&other, &discord);
+    assert!(ai.embedded().is_empty());
+    assert_eq!(other.json(&["ask", QUESTION]), project.json(&["ask", QUESTION]));
+    assert_eq!(votes(&discord), 1);
+    assert_contains(discord.invoke(admin("gaps")).text(), "ethanol");
+    assert_contains(discord.invoke(Invocation::press(&answer, "Why this label?")).text(), "port 8080");
+}
+
+#[test]
+fn a_running_bot_takes_an_index_but_never_gives_up_its_ledger() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    back_up_a_running_bot(&project, &discord);
+    let other = elsewhere(&project, &ai).page("server.md", server_page(9090));
+    let _bot = Bot::start(&other, &discord);
+    other.run(&["restore", "backup.gz"]).fails_with(&["already holds a ledger", "--index-only"]);
+    assert_contains(discord.invoke(ask(QUESTION)).description(), "port 9090");
+    other.run(&["restore", "backup.gz", "--index-only"]).success();
+    assert_contains(discord.invoke(ask(QUESTION)).description(), "port 8080");
+    assert_eq!(votes(&discord), 0);
+}
+
+#[test]
+fn under_another_embedder_the_pages_are_embedded_again() {
+    let ai = FakeOpenAi::start();
+    let project = manual(&ai.url());
+    project.run(&["backup", "backup.gz"]).fails_with(&["no state folder"]);
+    project.run(&["index"]).success();
+    project.run(&["backup", "backup.gz"]).success();
+    ai.set_dimensions(300);
+    let other = elsewhere(&project, &ai).config("embeddings.model = 'another'").page("server.md", "Gone.");
+    other.run(&["restore", "backup.gz"]).success();
+    assert_contains(other.run(&["ask", QUESTION]).success().stdout, "port 8080");
+}
+
+#[test]
+fn keys_that_are_kept_apart_stay_out_of_the_backup() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url()).config("privacy.keys = 'vault'");
+    back_up_a_running_bot(&project, &discord);
+    let lines = lines_of(&project.path("backup.gz"));
+    assert!(!lines.contains("ledger.key") && !lines.contains("ethanol"));
+    elsewhere(&project, &ai).run(&["restore", "backup.gz"]).fails_with(&["does not hold the keys"]);
+    std::fs::remove_dir_all(project.path(".footnote")).unwrap();
+    project.run(&["restore", "backup.gz"]).success();
+    let _bot = Bot::start(&project, &discord);
+    assert_contains(discord.invoke(admin("gaps")).text(), "ethanol");
+}
+
+#[test]
+fn a_backup_that_is_damaged_or_newer_is_refused_and_nothing_is_restored() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    back_up_a_running_bot(&project, &discord);
+    let (whole, lines) =
+        (std::fs::read(project.path("backup.gz")).unwrap(), lines_of(&project.path("backup.gz")));
+    let mut flipped = whole.clone();
+    flipped[whole.len() - 6] ^= 1;
+    let without = |kind: &str| {
+        packed(&lines.split_inclusive('\n').filter(|line| !line.starts_with(kind)).collect::<String>())
+    };
+    let other = elsewhere(&project, &ai);
+    for (bytes, cause) in [
+        (b"text".to_vec(), "not a file that `footnote backup` wrote"),
+        (whole[..whole.len() - 30].to_vec(), "cut short"),
+        (flipped, "damaged"),
+        (without("{\"end\""), "cut short"),
+        (without("{\"vector\""), "damaged"),
+        (packed(&lines.replacen("\"version\":1", "\"version\":2", 1)), "has format 2"),
+        (
+            packed(&lines.replace("{\"ledger\":{\"version\":1", "{\"ledger\":{\"version\":2")),
+            "ledger has format 2",
+        ),
+        (packed(&lines.replace("\"people/", "\"people/../")), "is no key"),
+        (packed(&lines.replacen("\"default\"", "\"other\"", 1)), "none of its collections (other)"),
+    ] {
+        other.write("backup.gz", bytes);
+        other.run(&["restore", "backup.gz"]).fails_with(&[cause]);
+        assert!(!other.path(".footnote/ledger").exists(), "{cause}");
+    }
+    other.run(&["backup", "new.gz"]).fails_with(&["nothing to back up"]);
+}
+
+fn fixtures() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/state")
+}
+
+/// What is in a fixture is older than any retention period, and its documents are gone.
+fn for_a_fixture(ai: &FakeOpenAi) -> Project {
+    ai.set_dimensions(64);
+    Project::with_embeddings(&ai.url())
+        .config("docs_url = 'https://example.org/'\nthreshold = 0.25\nprivacy.retention_days = 36500")
+}
+
+#[test]
+fn the_state_folder_and_the_backup_of_every_format_still_open() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let formats: Vec<_> = fixtures().read_dir().unwrap().map(|format| format.unwrap().path()).collect();
+    assert!(!formats.is_empty());
+    for (format, is_restored) in formats.iter().flat_map(|format| [(format, false), (format, true)]) {
+        let project = for_a_fixture(&ai);
+        if is_restored {
+            project.run(&["restore", format.join("backup.jsonl.gz").to_str().unwrap()]).success();
+        } else {
+            for (file, bytes) in files_in(&format.join("folder")) {
+                project.write(&format!(".footnote/{}", file.display()), bytes);
+            }
+        }
+        let _bot = Bot::start(&project, &discord);
+        assert_contains(discord.invoke(ask(QUESTION)).description(), "port 8080");
+        assert_contains(discord.invoke(ask(OFF_TOPIC)).text(), "78 degrees");
+        assert_contains(discord.invoke(admin("status")).text(), &format!("<#{REVIEWS}>"));
+        assert_contains(
+            discord.invoke(Invocation::slash("forget").by(2, "Grace")).text(),
+            "questions: 1, votes: 1",
+        );
+    }
+}
+
+/// Run it once for each new format, with FOOTNOTE_FIXTURE naming the folder to create. Never change an old one.
+#[test]
+#[ignore = "writes a fixture"]
+fn record_a_state_fixture() {
+    let target = fixtures().join(std::env::var("FOOTNOTE_FIXTURE").expect("a name in FOOTNOTE_FIXTURE"));
+    std::fs::create_dir_all(fixtures()).and_then(|()| std::fs::create_dir(&target)).unwrap();
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = for_a_fixture(&ai).config("docs = 'docs'").page("server.md", server_page(8080));
+    let mut bot = Bot::start(&project, &discord);
+    staffed(&discord);
+    discord.invoke(vote(&discord.invoke(ask(QUESTION).by(2, "Grace"))).by(2, "Grace"));
+    discord.invoke(Invocation::press(&discord.invoke(ask(OFF_TOPIC)), "Ask a human"));
+    let as_admin = |invocation: Invocation| invocation.by(9, "Admin").with_permissions(MANAGE_GUILD);
+    let form = discord.invoke(as_admin(Invocation::press(&discord.next_in(REVIEWS), "Correct")));
+    discord
+        .invoke(as_admin(Invocation::submit(&form, &[("question", OFF_TOPIC), ("answer", "78 degrees.")])));
+    project.run(&["backup", target.join("backup.jsonl.gz").to_str().unwrap()]).success();
+    bot.signal("TERM");
+    bot.finish().success();
+    for (file, bytes) in
+        files_in(&project.path(".footnote")).into_iter().filter(|(_, bytes)| !bytes.is_empty())
+    {
+        let file = target.join("folder").join(file);
+        std::fs::create_dir_all(file.parent().unwrap()).and_then(|()| std::fs::write(file, bytes)).unwrap();
+    }
+}

@@ -1,0 +1,191 @@
+//! The state folder under kills, a full disk, damage and time.
+
+use crate::*;
+
+const PAGES: usize = 12;
+
+/// The manual, with sources that are read only on request, so that a restart can't mend the index unseen.
+fn without_refresh(ai: &FakeOpenAi) -> Project {
+    Project::with_embeddings(&ai.url())
+        .config("docs_url = 'https://example.org/'\nthreshold = 0.1\nlimits.burst = 10000")
+        .config("sources = [{ path = 'docs', auto_refresh = false }]")
+        .config("http = { listen = '127.0.0.1:0', requests_per_minute = 10000 }")
+}
+
+fn write_edition(project: &Project, edition: usize) {
+    for page in 0..PAGES {
+        let text = format!("# Server {page}\n\nServer {page} listens on the port of edition {edition}.\n");
+        project.write(&format!("docs/{page}.md"), text);
+    }
+}
+
+/// Insists that every page is there, and of the same edition.
+fn edition_of(found: &Value) -> usize {
+    let excerpts =
+        found["results"].as_array().unwrap().iter().map(|result| result["excerpt"].as_str().unwrap());
+    let editions: Vec<usize> = excerpts
+        .map(|text| text.trim_end_matches('.').rsplit(' ').next().unwrap().parse().unwrap())
+        .collect();
+    assert_eq!(editions, [editions[0]; PAGES]);
+    editions[0]
+}
+
+fn search_all(api: &Api) -> Value {
+    api.post("/v1/search", json!({"query": "server port", "limit": 20})).ok()
+}
+
+#[test]
+fn killed_at_fifty_moments_it_restarts_on_a_whole_snapshot_with_every_acknowledged_vote() {
+    const VOTES: usize = 3;
+    let (ai, discord, mut random) = (FakeOpenAi::start(), Discord::start(), fastrand::Rng::with_seed(7));
+    let project = without_refresh(&ai).config("embeddings.batch_size = 4");
+    write_edition(&project, 0);
+    let mut bot = Bot::start(&project, &discord);
+    let (mut edition, mut counted, mut outcomes) = (0, 0, [0, 0]);
+    // It grows after a kill that came too early and shrinks after a late one, to suit any machine.
+    let mut window = Duration::from_millis(150);
+    for round in 1..=50 {
+        let by_someone =
+            |invocation: Invocation, n: usize| invocation.by((100 + round * VOTES + n) as u64, "Member");
+        let answers: Vec<_> = (0..VOTES).map(|n| discord.send(by_someone(ask(QUESTION), n))).collect();
+        let answers: Vec<_> = answers.into_iter().map(|pending| pending.reply()).collect();
+        write_edition(&project, round);
+        let (reload, life) = (discord.send(admin("reload")), window.mul_f64(random.f64()));
+        let mut cast = Vec::new();
+        for (n, answer) in answers.iter().enumerate() {
+            cast.push(discord.send(by_someone(vote(answer), n)));
+            std::thread::sleep(life / VOTES as u32);
+        }
+        drop(bot);
+
+        bot = Bot::start(&project, &discord);
+        let (found, now) = (edition_of(&search_all(&Api::of(&bot))), votes(&discord));
+        assert!(
+            found == round || (found == edition && !reload.has_reply()),
+            "edition {found} in round {round}"
+        );
+        let acknowledged = cast.iter().filter(|vote| vote.has_reply()).count();
+        assert!(
+            (counted + acknowledged..=counted + VOTES).contains(&now),
+            "{now} votes after {counted} and {acknowledged}"
+        );
+        outcomes[usize::from(found == round)] += 1;
+        window = window.mul_f64(if found == round { 0.8 } else { 1.15 });
+        (edition, counted) = (found, now);
+    }
+    assert!(
+        outcomes.iter().all(|&kills| kills >= 5) && counted > 0,
+        "{outcomes:?} kills before and after publishing"
+    );
+}
+
+/// A limit on the size of its files fails its writes as a full disk does, and needs no privileges.
+#[cfg(target_os = "linux")]
+#[test]
+fn on_a_full_disk_it_goes_on_answering_acknowledges_no_vote_and_loses_nothing() {
+    use std::process::Command;
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = without_refresh(&ai);
+    write_edition(&project, 0);
+    let plain = Bot::command(&project, &discord, discord::TOKEN);
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#]).arg(plain.get_program());
+    let mut bot = Bot::launch(&project, project::run_by(shell, &plain)).online();
+    let api = Api::of(&bot).ready();
+    let [first, second] = [(); 2].map(|()| discord.invoke(ask(QUESTION)));
+    discord.invoke(vote(&first));
+
+    let limit = Command::new("prlimit").args(["--pid", &bot.id().to_string(), "--fsize=0"]).status();
+    assert!(limit.expect("prlimit, of util-linux").success());
+    write_edition(&project, 1);
+    assert_contains(discord.invoke(admin("reload")).content, "reload failed");
+    assert_contains(discord.invoke(vote(&second)).content, "went wrong");
+    for asker in [1, 2] {
+        assert_contains(discord.invoke(ask(QUESTION).by(asker, "Member")).description(), "edition 0");
+    }
+    eventually("a failed health check", || api.get("/healthz").text.contains("restart").then_some(()));
+    bot.signal("TERM");
+    bot.finish().success();
+
+    let bot = Bot::start(&project, &discord);
+    assert_eq!((edition_of(&search_all(&Api::of(&bot))), votes(&discord)), (0, 1));
+    discord.invoke(admin("reload"));
+    assert_eq!(edition_of(&search_all(&Api::of(&bot))), 1);
+}
+
+#[test]
+fn a_damaged_index_is_rebuilt_and_the_ledger_is_untouched() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = without_refresh(&ai);
+    write_edition(&project, 0);
+    let bot = Bot::start(&project, &discord);
+    discord.invoke(vote(&discord.invoke(ask(QUESTION))));
+    drop(bot);
+    let (index, ledger) = (project.path(".footnote/index"), files_in(&project.path(".footnote/ledger")));
+    let search = || edition_of(&project.json(&["search", "server port", "--limit", "20"]));
+    type Damage = fn(&mut Vec<u8>);
+    let damages: [Damage; 4] = [
+        |bytes| bytes.fill_with(|| fastrand::u8(..)),
+        |bytes| bytes.truncate(bytes.len() / 100),
+        |bytes| bytes.iter_mut().skip(40).step_by(997).for_each(|byte| *byte ^= 1),
+        |bytes| bytes.iter_mut().skip(20_000).take(50).for_each(|byte| *byte = 0),
+    ];
+    fastrand::seed(7);
+    for (damage, files) in
+        damages.into_iter().flat_map(|damage| ["db", "conf", "snap", ""].map(|files| (damage, files)))
+    {
+        // A second opening leaves a snapshot file.
+        search();
+        for (file, mut bytes) in
+            files_in(&index).into_iter().filter(|(file, _)| file.to_str().unwrap().starts_with(files))
+        {
+            damage(&mut bytes);
+            std::fs::write(index.join(file), bytes).unwrap();
+        }
+        assert_eq!(search(), 0);
+    }
+    assert!(
+        project.path(".footnote/index.damaged").exists()
+            && files_in(&project.path(".footnote/ledger")) == ledger
+    );
+    std::fs::write(index.join("conf"), "damaged").unwrap();
+    let _bot = Bot::start(&project, &discord);
+    assert_contains(discord.invoke(ask(QUESTION)).description(), "edition 0");
+    assert_eq!(votes(&discord), 1);
+}
+
+#[test]
+fn state_from_a_newer_version_is_refused_unchanged() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    drop(Bot::start(&project, &discord));
+    for database in ["index", "ledger"] {
+        let version = format!(".footnote/{database}/format-version");
+        project.write(&version, "2\n");
+        let (before, phrases) =
+            (files_in(&project.path(".footnote")), [database, "has format 2", "upgrade Footnote"]);
+        Bot::spawn(&project, &discord, discord::TOKEN).finish().fails_with(&phrases);
+        for command in [&["index"][..], &["ask", QUESTION], &["serve"], &["backup", "new.gz"]] {
+            project.run(command).fails_with(&phrases);
+        }
+        assert!(files_in(&project.path(".footnote")) == before, "{database}");
+        project.write(&version, "1\n");
+    }
+}
+
+#[test]
+fn a_hundred_reloads_leave_the_disk_no_fuller_than_thirty() {
+    let ai = FakeOpenAi::start();
+    let project = without_refresh(&ai).env("FOOTNOTE_HTTP_TOKEN", API_TOKEN);
+    write_edition(&project, 0);
+    let (_server, api) = serve(&project);
+    let sizes: Vec<usize> = (1..=100)
+        .map(|edition| {
+            write_edition(&project, edition);
+            assert_eq!(api.authorised().post("/v1/reload", json!({})).ok()["embedded"], PAGES);
+            files_in(&project.path(".footnote")).values().map(Vec::len).sum()
+        })
+        .collect();
+    // The files grow and shrink by whole segments. With nothing freed, they would more than triple.
+    assert!(sizes[99] <= 2 * sizes[..30].iter().max().unwrap(), "{sizes:?}");
+}
