@@ -1,0 +1,47 @@
+# docker compose up --detach                     the bot alone, which quotes
+# docker compose --profile ollama up --detach    with a local LLM; see docs/operations.md
+#
+# Put DISCORD_TOKEN, FOOTNOTE_DOCS_URL and any other variables in a file named .env beside this one.
+name: footnote
+
+services:
+  footnote:
+    build: ..
+    image: footnote
+    restart: unless-stopped
+    env_file: .env
+    configs:
+      - source: footnote
+        target: /data/footnote.toml
+    volumes:
+      - data:/data
+      - ${FOOTNOTE_DOCS_FOLDER:?set it in .env to the folder that holds the documents}:/docs:ro
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    healthcheck:
+      # The image has no curl.
+      test:
+        - CMD
+        - bash
+        - -c
+        - exec 3<>/dev/tcp/127.0.0.1/8080 && printf 'GET /readyz HTTP/1.0\r\n\r\n' >&3 && grep -q ' 200 ' <&3
+      start_period: 30m
+    logging:
+      options: { max-size: 10m, max-file: "3" }
+
+  ollama:
+    profiles: [ollama]
+    image: ollama/ollama
+    restart: unless-stopped
+    volumes:
+      - ollama:/root/.ollama
+
+configs:
+  footnote:
+    file: footnote.toml
+
+volumes:
+  data:
+  ollama:
