@@ -143,26 +143,31 @@ impl Discord {
 
     /// Uses a command without waiting.
     pub fn send(&self, invocation: Invocation) -> Pending<'_> {
+        self.send_at_once([invocation])[0]
+    }
+
+    /// The time to acknowledge them starts at the same moment for all.
+    pub fn send_at_once(&self, invocations: impl IntoIterator<Item = Invocation>) -> Vec<Pending<'_>> {
         let commands = self.shared.wait_for("the commands", |state| state.commands.clone());
         let mut state = self.shared.state();
-        let id = 1000 + state.interactions.len() as u64;
-        let (kind, channel, message) = (invocation.kind, invocation.channel(), state.world.new_id());
-        let payload = invocation.interaction(id, &commands, &state.world);
-        // serenity drops what it can't parse in silence, which would look like a hung bot.
-        serde_json::from_value::<serenity::all::Interaction>(payload.clone()).expect("a valid interaction");
-        state.interactions.insert(
-            id,
-            Interaction {
-                sent: Instant::now(),
-                kind,
-                channel,
-                first_response: None,
-                acknowledged_after: Duration::MAX,
-                message,
-            },
-        );
-        state.dispatch("INTERACTION_CREATE", payload);
-        Pending { shared: &self.shared, id }
+        let mut prepared = Vec::new();
+        for (invocation, id) in invocations.into_iter().zip(1000 + state.interactions.len() as u64..) {
+            let (kind, channel, message) = (invocation.kind, invocation.channel(), state.world.new_id());
+            let payload = invocation.interaction(id, &commands, &state.world);
+            // serenity drops what it can't parse in silence, which would look like a hung bot.
+            serde_json::from_value::<serenity::all::Interaction>(payload.clone())
+                .expect("a valid interaction");
+            prepared.push((id, kind, channel, message, payload));
+        }
+        let (sent, acknowledged_after) = (Instant::now(), Duration::MAX);
+        let dispatch = |(id, kind, channel, message, payload)| {
+            let interaction =
+                Interaction { sent, kind, channel, first_response: None, acknowledged_after, message };
+            state.interactions.insert(id, interaction);
+            state.dispatch("INTERACTION_CREATE", payload);
+            Pending { shared: &self.shared, id }
+        };
+        prepared.into_iter().map(dispatch).collect()
     }
 
     /// Sends an ordinary message, and gives its id.
