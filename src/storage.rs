@@ -52,6 +52,9 @@ impl Format {
                     retries += 1;
                     std::thread::sleep(Duration::from_millis(100));
                 }
+                Err(sled::Error::Io(error)) if error.kind() == std::io::ErrorKind::StorageFull => {
+                    anyhow::bail!("the disk that holds {} is full; make room", state.display())
+                }
                 opened => return opened.with_context(|| self.unreadable(&folder)),
             }
         }

@@ -95,11 +95,8 @@ impl Index {
         keep: &HashSet<String>,
         embedding: &Embedding,
     ) -> anyhow::Result<Changes> {
-        self.publish_cut(
-            pages.into_par_iter().map(StoredPage::cut).collect::<anyhow::Result<_>>()?,
-            keep,
-            embedding,
-        )
+        let fresh = pages.into_par_iter().map(StoredPage::cut).collect::<anyhow::Result<_>>()?;
+        self.publish_cut(fresh, keep, embedding).map_err(store::explain_failed_write)
     }
 
     fn publish_cut(

@@ -235,6 +235,15 @@ impl Store {
     }
 }
 
+pub(super) fn explain_failed_write(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(sled::Error::Io(cause)) => {
+            anyhow::anyhow!("the index can't be written ({}); check that the disk has room", cause.kind())
+        }
+        _ => error,
+    }
+}
+
 fn read(tree: &sled::Tree, digest: &Digest) -> anyhow::Result<sled::IVec> {
     Ok(tree.get(digest)?.filter(|bytes| blake3::hash(bytes) == *digest).ok_or(Damaged)?)
 }

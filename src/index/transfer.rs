@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::store::explain_failed_write;
 use super::{Changes, Index, Snapshot, StoredPage};
 use crate::models::Embedding;
 
@@ -21,10 +22,10 @@ impl Snapshot {
 impl Index {
     pub(crate) fn import(&self, contents: Contents, embedding: &Embedding) -> anyhow::Result<Changes> {
         for (key, vector) in contents.vectors {
-            self.store.save_vector(key, &vector)?;
+            self.store.save_vector(key, &vector).map_err(explain_failed_write)?;
         }
         let pages = contents.pages.into_iter().map(StoredPage::with_digest).collect::<anyhow::Result<_>>()?;
-        self.publish_cut(pages, &HashSet::new(), embedding)
+        self.publish_cut(pages, &HashSet::new(), embedding).map_err(explain_failed_write)
     }
 
     pub(crate) fn flush(&self) -> anyhow::Result<()> {

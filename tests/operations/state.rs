@@ -99,6 +99,7 @@ fn on_a_full_disk_it_goes_on_answering_acknowledges_no_vote_and_loses_nothing() 
     assert!(limit.expect("prlimit, of util-linux").success());
     write_edition(&project, 1);
     assert_contains(discord.invoke(admin("reload")).content, "reload failed");
+    project.run(&["index"]).fails_with(&["check that the disk has room"]);
     assert_contains(discord.invoke(vote(&second)).content, "went wrong");
     for asker in [1, 2] {
         assert_contains(discord.invoke(ask(QUESTION).by(asker, "Member")).description(), "edition 0");
