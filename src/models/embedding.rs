@@ -64,7 +64,17 @@ pub(crate) fn cosine(first: &[f32], second: &[f32]) -> f32 {
 }
 
 pub(crate) fn dot(first: &[f32], second: &[f32]) -> f32 {
-    first.iter().zip(second).map(|(a, b)| a * b).sum()
+    let length = first.len().min(second.len());
+    let ((first, first_rest), (second, second_rest)) =
+        (first[..length].as_chunks::<16>(), second[..length].as_chunks::<16>());
+    // Separate sums, since the compiler may not reorder one to use vectors.
+    let mut sums = [0.0; 16];
+    for (first, second) in first.iter().zip(second) {
+        for lane in 0..16 {
+            sums[lane] += first[lane] * second[lane];
+        }
+    }
+    sums.into_iter().chain(first_rest.iter().zip(second_rest).map(|(a, b)| a * b)).sum()
 }
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use std::path::Path;
 use anyhow::{Context, ensure};
 use serde::Deserialize;
 
+use super::attention::relative_buckets;
+
 #[derive(Deserialize)]
 pub(super) struct Architecture {
     model_type: String,
@@ -59,6 +61,7 @@ impl Architecture {
         );
         ensure!(
             found.hidden_size > 0
+                && found.intermediate_size > 0
                 && found.hidden_size.is_multiple_of(found.num_attention_heads)
                 && found.max_tokens() >= 16,
             "the sizes in its config.json don't fit together"
@@ -96,8 +99,17 @@ impl Architecture {
     }
 
     /// The longest relative distance that is told apart.
-    pub(super) fn longest_distance(&self) -> usize {
+    fn longest_distance(&self) -> usize {
         positive(self.deberta.max_relative_positions).unwrap_or(self.max_position_embeddings)
+    }
+
+    /// See [`relative_buckets`]. Empty for a model without relative positions.
+    pub(super) fn buckets(&self, tokens: usize) -> Vec<usize> {
+        if self.is_deberta() {
+            relative_buckets(tokens, self.relative_span(), self.longest_distance())
+        } else {
+            Vec::new()
+        }
     }
 
     /// Half the number of relative embeddings.

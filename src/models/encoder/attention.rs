@@ -1,94 +1,178 @@
-//! Self-attention, with DeBERTa's relative positions where the model has them.
+//! Self-attention for one head, with DeBERTa's relative positions where the model has them.
+//!
+//! A tile of queries lies across the lanes of two vectors. The softmax then runs down the keys with no
+//! sum across lanes, and a tile's scores never leave the cache.
 
+use std::f32::consts::LOG2_E;
 use std::ops::Range;
 
-use rten_simd::SimdOp;
-use rten_tensor::{Matrix, NdTensorView};
-use rten_vecmath::Softmax;
+use half::f16;
+use half::slice::HalfFloatSliceExt;
+use rten_simd::ops::{BitOps, NumOps};
+use rten_simd::{Isa, SimdOp};
 
-use super::ops::{Linear, multiply};
+use super::lanes::power_of_two;
+use super::ops::add;
 
-pub(super) struct Attention {
-    /// Queries, keys and values, side by side.
-    projection: Linear,
-    heads: usize,
-    width: usize,
-    /// The relative position embeddings, projected like tokens.
-    positions: Option<Vec<f32>>,
+/// Rows that are multiplied at once: with two vectors each, enough to keep the multipliers busy.
+const ROWS: usize = 4;
+
+/// Each matrix has a row of `width` for each token. There may be fewer queries than keys.
+pub(super) struct Head<'a> {
+    pub queries: Vec<f32>,
+    pub keys: Vec<f32>,
+    pub values: Vec<f32>,
+    pub width: usize,
+    /// With the result of [`relative_buckets`].
+    pub relative: Option<(&'a Positions, &'a [usize])>,
 }
 
-#[derive(Clone, Copy)]
-enum Part {
-    Queries,
-    Keys,
-    Values,
+/// The relative position embeddings, projected like one head's tokens.
+pub(super) struct Positions {
+    pub queries: Vec<f16>,
+    pub keys: Vec<f16>,
 }
 
-impl Attention {
-    pub(super) fn new(
-        projection: Linear,
-        heads: usize,
-        width: usize,
-        relative_embeddings: Option<&[f32]>,
-    ) -> Self {
-        let positions = relative_embeddings.map(|embeddings| projection.apply(embeddings));
-        Self { projection, heads, width, positions }
-    }
+impl SimdOp for Head<'_> {
+    /// What each query reads from the values.
+    type Output = Vec<f32>;
 
-    /// What the first `wanted` tokens read from all of them. `buckets` comes from [`relative_buckets`].
-    pub(super) fn apply(&self, hidden: &[f32], wanted: usize, buckets: &[usize]) -> Vec<f32> {
-        let tokens = hidden.len() / self.width;
-        let head_width = self.width / self.heads;
-        let terms = if self.positions.is_some() { 3 } else { 1 };
-        let factor = ((head_width * terms) as f32).sqrt().recip();
-        let projected = self.projection.apply(hidden);
-        let mut context = vec![0.0; wanted * self.width];
-        for head in 0..self.heads {
-            let queries = self.view(&projected, 0..wanted, Part::Queries, head);
-            let keys = self.view(&projected, 0..tokens, Part::Keys, head);
-            let mut scores = multiply(queries, keys.transposed(), factor);
-            if let Some(positions) = &self.positions {
-                let used = buckets[0]..buckets[tokens + wanted - 2] + 1;
-                let by_query = multiply(
-                    queries,
-                    self.view(positions, used.clone(), Part::Keys, head).transposed(),
-                    factor,
-                );
-                let by_key = multiply(
-                    keys,
-                    self.view(positions, used.clone(), Part::Queries, head).transposed(),
-                    factor,
-                );
-                for (query, (row, own)) in
-                    scores.chunks_exact_mut(tokens).zip(by_query.chunks_exact(used.len())).enumerate()
-                {
-                    let offsets =
-                        buckets[query..query + tokens].iter().rev().map(|bucket| bucket - used.start);
-                    for ((score, other), offset) in
-                        row.iter_mut().zip(by_key.chunks_exact(used.len())).zip(offsets)
-                    {
-                        *score += own[offset] + other[offset];
-                    }
+    #[inline(always)]
+    fn eval<I: Isa>(self, isa: I) -> Vec<f32> {
+        let (width, lanes) = (self.width, 2 * isa.f32().len());
+        let (tokens, wanted) = (self.keys.len() / width, self.queries.len() / width);
+        let terms = if self.relative.is_some() { 3 } else { 1 };
+        let factor = ((width * terms) as f32).sqrt().recip();
+        let by_position = self.scores_by_position(isa);
+        let (mut tile, mut scores) = (vec![0.0; width * lanes], vec![0.0; tokens * lanes]);
+        let mut context = vec![0.0; wanted * width];
+        let tiles = self.queries.chunks(lanes * width).zip(context.chunks_mut(lanes * width));
+        for (number, (queries, context)) in tiles.enumerate() {
+            lay_across(queries, width, &mut tile);
+            multiply(isa, &self.keys, [width, 1], &tile, &mut scores);
+            if let Some(by_position) = &by_position {
+                add(&mut scores, &by_position[number * tokens * lanes..]);
+            }
+            let totals = exponentiate(isa, &mut scores, factor);
+            multiply(isa, &self.values, [1, width], &scores, &mut tile);
+            for (lane, (row, total)) in context.chunks_exact_mut(width).zip(totals).enumerate() {
+                let share = total.recip();
+                for (value, read) in row.iter_mut().zip(tile.chunks_exact(lanes)) {
+                    *value = read[lane] * share;
                 }
-            }
-            for row in scores.chunks_exact_mut(tokens) {
-                Softmax::new_mut(row).dispatch();
-            }
-            let weights = NdTensorView::from_data([wanted, tokens], scores.as_slice());
-            let read = multiply(weights, self.view(&projected, 0..tokens, Part::Values, head), 1.0);
-            for (row, values) in context.chunks_exact_mut(self.width).zip(read.chunks_exact(head_width)) {
-                row[head * head_width..][..head_width].copy_from_slice(values);
             }
         }
         context
     }
+}
 
-    fn view<'a>(&self, projected: &'a [f32], rows: Range<usize>, part: Part, head: usize) -> Matrix<'a> {
-        let (stride, head_width) = (3 * self.width, self.width / self.heads);
-        let start = rows.start * stride + part as usize * self.width + head * head_width;
-        NdTensorView::from_slice_with_strides([rows.len(), head_width], &projected[start..], [stride, 1])
-            .expect("shapes were checked at load")
+impl Head<'_> {
+    /// What each query and each key make of the distance between them, laid out like the tiles' scores.
+    #[inline(always)]
+    fn scores_by_position<I: Isa>(&self, isa: I) -> Option<Vec<f32>> {
+        let (positions, buckets) = self.relative?;
+        let (width, lanes) = (self.width, 2 * isa.f32().len());
+        let (tokens, wanted) = (self.keys.len() / width, self.queries.len() / width);
+        let bucket = |query: usize, key: usize| buckets[tokens - 1 + query - key] - buckets[0];
+        let used = buckets[0] * width..(buckets[tokens + wanted - 2] + 1) * width;
+        let mut scores = vec![0.0; wanted.next_multiple_of(lanes) * tokens];
+        let (mut tile, mut products) = (vec![0.0; width * lanes], Vec::new());
+        for (own, table, by_query) in
+            [(&self.queries, &positions.keys, true), (&self.keys, &positions.queries, false)]
+        {
+            let table = table[used.clone()].to_f32_vec();
+            for (first, rows) in (0..).step_by(lanes).zip(own.chunks(lanes * width)) {
+                let across = first..first + rows.len() / width;
+                let (queries, keys): (Range<usize>, Range<usize>) =
+                    if by_query { (across, 0..tokens) } else { (0..wanted, across) };
+                let (lowest, highest) =
+                    (bucket(queries.start, keys.end - 1), bucket(queries.end - 1, keys.start));
+                lay_across(rows, width, &mut tile);
+                products.resize((highest + 1 - lowest) * lanes, 0.0);
+                multiply(isa, &table[lowest * width..], [width, 1], &tile, &mut products);
+                for key in keys {
+                    for query in queries.clone() {
+                        let lane = if by_query { query - first } else { key - first };
+                        scores[(query / lanes * tokens + key) * lanes + query % lanes] +=
+                            products[(bucket(query, key) - lowest) * lanes + lane];
+                    }
+                }
+            }
+        }
+        Some(scores)
     }
+}
+
+/// Puts each row in a lane. Spare lanes keep what they held, and their results are never read.
+#[inline(always)]
+fn lay_across(rows: &[f32], width: usize, tile: &mut [f32]) {
+    let lanes = tile.len() / width;
+    for (lane, row) in rows.chunks_exact(width).enumerate() {
+        for (slots, value) in tile.chunks_exact_mut(lanes).zip(row) {
+            slots[lane] = *value;
+        }
+    }
+}
+
+/// `product = left × right`, where `left` has these strides and the others' rows are two vectors long.
+#[inline(always)]
+fn multiply<I: Isa>(isa: I, left: &[f32], strides: [usize; 2], right: &[f32], product: &mut [f32]) {
+    let lanes = 2 * isa.f32().len();
+    let tiled = product.len() / lanes / ROWS * ROWS;
+    for row in (0..tiled).step_by(ROWS) {
+        multiply_rows::<I, ROWS>(isa, &left[row * strides[0]..], strides, right, &mut product[row * lanes..]);
+    }
+    for row in tiled..product.len() / lanes {
+        multiply_rows::<I, 1>(isa, &left[row * strides[0]..], strides, right, &mut product[row * lanes..]);
+    }
+}
+
+#[inline(always)]
+fn multiply_rows<I: Isa, const COUNT: usize>(
+    isa: I,
+    left: &[f32],
+    [row_stride, column_stride]: [usize; 2],
+    right: &[f32],
+    product: &mut [f32],
+) {
+    let (ops, half) = (isa.f32(), isa.f32().len());
+    assert!((COUNT - 1) * row_stride + (right.len() / (2 * half) - 1) * column_stride < left.len());
+    let mut sums = [[ops.zero(); 2]; COUNT];
+    for (column, right) in right.chunks_exact(2 * half).enumerate() {
+        let right = [ops.load(right), ops.load(&right[half..])];
+        for (row, sums) in sums.iter_mut().enumerate() {
+            // SAFETY: the highest index was checked above.
+            let left = ops.splat(unsafe { *left.get_unchecked(row * row_stride + column * column_stride) });
+            *sums = [ops.mul_add(left, right[0], sums[0]), ops.mul_add(left, right[1], sums[1])];
+        }
+    }
+    for (sum, slots) in sums.as_flattened().iter().zip(product[..COUNT * 2 * half].chunks_exact_mut(half)) {
+        ops.store(*sum, slots);
+    }
+}
+
+/// The softmax of `factor × scores` in each lane, but for the division by the totals that it returns.
+#[inline(always)]
+fn exponentiate<I: Isa>(isa: I, scores: &mut [f32], factor: f32) -> Vec<f32> {
+    let (ops, half) = (isa.f32(), isa.f32().len());
+    let mut highest = [ops.splat(f32::MIN); 2];
+    for row in scores.chunks_exact(2 * half) {
+        highest = [ops.max(highest[0], ops.load(row)), ops.max(highest[1], ops.load(&row[half..]))];
+    }
+    let mut totals = [ops.zero(); 2];
+    for row in scores.chunks_exact_mut(2 * half) {
+        for (side, slots) in row.chunks_exact_mut(half).enumerate() {
+            let power = ops.mul(ops.sub(ops.load(slots), highest[side]), ops.splat(factor * LOG2_E));
+            // Lower powers give subnormal numbers, which are slow.
+            let weight = power_of_two(isa, ops.max(power, ops.splat(-60.0)));
+            totals[side] = ops.add(totals[side], weight);
+            ops.store(weight, slots);
+        }
+    }
+    let mut stored = vec![0.0; 2 * half];
+    ops.store(totals[0], &mut stored);
+    ops.store(totals[1], &mut stored[half..]);
+    stored
 }
 
 /// The row of the relative embeddings for each distance from key to query, from `1 - tokens` up.
@@ -104,4 +188,63 @@ pub(super) fn relative_buckets(tokens: usize, span: usize, longest: usize) -> Ve
     };
     let distances = 1 - tokens as i32..tokens as i32;
     distances.map(|distance| ((bucket(distance as f32) + span as f32) as usize).min(2 * span - 1)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use rten_simd::isa::GenericIsa;
+
+    use super::*;
+    use crate::models::dot;
+
+    fn by_definition(head: &Head) -> Vec<f32> {
+        let (width, tokens) = (head.width, head.keys.len() / head.width);
+        let mut context = Vec::new();
+        for (at, query) in head.queries.chunks(width).enumerate() {
+            let weight = |(other, key): (usize, &[f32])| {
+                let Some((positions, buckets)) = head.relative else {
+                    return (dot(query, key) / (width as f32).sqrt()).exp();
+                };
+                let row =
+                    |table: &[f16]| table[buckets[tokens - 1 + at - other] * width..][..width].to_f32_vec();
+                let score =
+                    dot(query, key) + dot(query, &row(&positions.keys)) + dot(key, &row(&positions.queries));
+                (score / (3.0 * width as f32).sqrt()).exp()
+            };
+            let weights: Vec<f32> = head.keys.chunks(width).enumerate().map(weight).collect();
+            context.extend((0..width).map(|column| {
+                let values: Vec<f32> = head.values.chunks(width).map(|row| row[column]).collect();
+                dot(&weights, &values) / weights.iter().sum::<f32>()
+            }));
+        }
+        context
+    }
+
+    #[test]
+    fn tiles_give_what_the_definition_does_with_and_without_vectors() {
+        let (mut random, span) = (fastrand::Rng::with_seed(1), 16);
+        let mut numbers = |count: usize| (0..count).map(|_| random.f32() * 4.0 - 2.0).collect::<Vec<_>>();
+        for (tokens, wanted, width) in [(1, 1, 8), (37, 37, 6), (37, 1, 8), (32, 32, 4)] {
+            let mut table = || numbers(2 * span * width).into_iter().map(f16::from_f32).collect();
+            let positions = Positions { queries: table(), keys: table() };
+            let buckets = relative_buckets(tokens, span, 64);
+            let [queries, keys, values] = [wanted, tokens, tokens].map(|rows| numbers(rows * width));
+            for relative in [None, Some((&positions, buckets.as_slice()))] {
+                let head = || Head {
+                    queries: queries.clone(),
+                    keys: keys.clone(),
+                    values: values.clone(),
+                    width,
+                    relative,
+                };
+                let expected = by_definition(&head());
+                for found in [head().dispatch(), head().eval(GenericIsa::new())] {
+                    assert_eq!(found.len(), expected.len());
+                    assert!(
+                        found.iter().zip(&expected).all(|(found, expected)| (found - expected).abs() < 1e-3)
+                    );
+                }
+            }
+        }
+    }
 }

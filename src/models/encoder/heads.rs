@@ -30,7 +30,7 @@ impl SentenceEncoder {
     /// The pooled states, not yet scaled to unit length.
     pub(in crate::models) fn embed(&self, text: &str) -> anyhow::Result<Vec<f32>> {
         let encoding = self.encoder.tokenize(text)?;
-        let hidden = self.encoder.run(&encoding, if self.first_token_only { 1 } else { encoding.len() });
+        let hidden = self.encoder.run(&encoding, if self.first_token_only { 1 } else { encoding.len() })?;
         let mut sum = vec![0.0; self.encoder.width()];
         for row in hidden.chunks_exact(sum.len()) {
             add(&mut sum, row);
@@ -75,7 +75,7 @@ impl Classifier {
 
     pub(in crate::models) fn logits(&self, first: &str, second: &str) -> anyhow::Result<Vec<f32>> {
         let encoding = self.encoder.tokenize((first, second))?;
-        let mut pooled = self.pooler.apply(&self.encoder.run(&encoding, 1));
+        let mut pooled = self.pooler.apply(&self.encoder.run(&encoding, 1)?);
         if self.encoder.architecture.is_deberta() {
             Gelu {}.map_mut(&mut pooled);
         } else {
@@ -101,7 +101,7 @@ impl SpanFinder {
 
     pub(in crate::models) fn best_span(&self, question: &str, passage: &str) -> anyhow::Result<Span> {
         let encoding = self.encoder.tokenize((question, passage))?;
-        let logits = self.output.apply(&self.encoder.run(&encoding, encoding.len()));
+        let logits = self.output.apply(&self.encoder.run(&encoding, encoding.len())?);
         let (logits, _) = logits.as_chunks::<2>();
         let inside = encoding.get_sequence_ids().into_iter().enumerate().filter(|(_, side)| *side == Some(1));
         let inside: Vec<usize> = inside.map(|(token, _)| token).collect();

@@ -3,51 +3,49 @@
 
 mod architecture;
 mod attention;
+mod balance;
 mod heads;
+mod kernels;
+mod lanes;
+mod layer;
+mod linear;
 mod ops;
+mod vocabulary;
 mod weights;
 
 use std::path::Path;
 
 use anyhow::{anyhow, ensure};
-use rayon::prelude::*;
-use rten_simd::SimdUnaryOp;
-use rten_vecmath::Gelu;
-use tokenizers::{EncodeInput, Encoding, Tokenizer, TruncationParams};
+use tokenizers::{EncodeInput, Encoding};
 
 use architecture::Architecture;
-use attention::{Attention, relative_buckets};
 pub(super) use heads::{Classifier, SentenceEncoder, SpanFinder};
-use ops::{LayerNorm, Linear, add};
+use layer::Layer;
+use ops::{LayerNorm, add};
+use vocabulary::{Tokenizer, load_tokenizer};
 use weights::{Table, Weights};
+
+/// Shows each layer its usual inputs. Those that stand out are the model's own, whatever the text.
+const SAMPLE: (&str, &str) = (
+    "Why was my order sent back?",
+    "Orders over 25 kg, and any without a name, are returned within three days. To change that, run `set --limit`: see \"Shipping\".",
+);
 
 struct Encoder {
     architecture: Architecture,
     tokenizer: Tokenizer,
     words: Table,
     positions: Option<Table>,
-    segments: Option<Table>,
+    /// Empty if the model has none.
+    segments: Vec<f32>,
     norm: LayerNorm,
     layers: Vec<Layer>,
-}
-
-struct Layer {
-    attention: Attention,
-    attention_output: Linear,
-    attention_norm: LayerNorm,
-    expand: Linear,
-    contract: Linear,
-    output_norm: LayerNorm,
 }
 
 impl Encoder {
     fn load(folder: &Path, max_tokens: usize) -> anyhow::Result<(Self, Weights)> {
         let architecture = Architecture::read(folder)?;
         let weights = Weights::open(&folder.join("model.safetensors"))?;
-        let (tokenizer, layers) = rayon::join(
-            || load_tokenizer(folder, max_tokens.min(architecture.max_tokens())),
-            || load_layers(&weights, &architecture),
-        );
         let width = architecture.hidden_size;
         let table = |name| weights.table(&format!("embeddings.{name}_embeddings.weight"), width);
         let positions = architecture.has_absolute_positions().then(|| table("position")).transpose()?;
@@ -57,16 +55,26 @@ impl Encoder {
                 .is_none_or(|table| table.rows >= architecture.first_position() + architecture.max_tokens()),
             "it has fewer position embeddings than config.json says"
         );
-        let encoder = Self {
-            tokenizer: tokenizer?,
-            layers: layers?,
+        let mut encoder = Self {
+            tokenizer: load_tokenizer(folder, max_tokens.min(architecture.max_tokens()))?,
+            layers: Vec::new(),
             words: table("word")?,
             positions,
-            segments: table("token_type").ok(),
-            norm: layer_norm(&weights, &architecture, "embeddings")?,
+            segments: table("token_type").map_or(Ok(Vec::new()), |table| table.read(0..table.rows))?,
+            norm: LayerNorm::load(&weights, &architecture, "embeddings")?,
             architecture,
         };
+        encoder.layers = encoder.load_layers(&weights)?;
         Ok((encoder, weights))
+    }
+
+    fn load_layers(&self, weights: &Weights) -> anyhow::Result<Vec<Layer>> {
+        let architecture = &self.architecture;
+        let relative =
+            architecture.is_deberta().then(|| relative_embeddings(weights, architecture)).transpose()?;
+        let mut sample = self.first_states(&self.tokenize(SAMPLE)?)?;
+        let load = |depth| Layer::load(weights, architecture, depth, relative.as_deref(), &mut sample);
+        (0..architecture.num_hidden_layers).map(load).collect()
     }
 
     fn width(&self) -> usize {
@@ -85,84 +93,32 @@ impl Encoder {
         Ok(encoding)
     }
 
-    /// The last hidden states of the first `wanted` tokens. The last layer skips the others.
-    fn run(&self, encoding: &Encoding, wanted: usize) -> Vec<f32> {
+    fn first_states(&self, encoding: &Encoding) -> anyhow::Result<Vec<f32>> {
         let (tokens, architecture) = (encoding.len(), &self.architecture);
-        let mut hidden = vec![0.0; tokens * self.width()];
-        for (position, row) in hidden.chunks_exact_mut(self.width()).enumerate() {
-            self.words.add_row(encoding.get_ids()[position] as usize, row);
-            if let Some(positions) = &self.positions {
-                positions.add_row(architecture.first_position() + position, row);
-            }
-            if let Some(segments) = &self.segments {
-                segments.add_row((encoding.get_type_ids()[position] as usize).min(segments.rows - 1), row);
-            }
+        let first = architecture.first_position();
+        let mut hidden = match &self.positions {
+            Some(positions) => positions.read(first..first + tokens)?,
+            None => vec![0.0; tokens * self.width()],
+        };
+        let ids = encoding.get_ids().iter().zip(encoding.get_type_ids());
+        for (row, (&word, &segment)) in hidden.chunks_exact_mut(self.width()).zip(ids) {
+            add(row, &self.words.read(word as usize..word as usize + 1)?);
+            let segments = self.segments.chunks_exact(self.width());
+            add(row, segments.take(segment as usize + 1).next_back().unwrap_or_default());
         }
         self.norm.apply(&mut hidden);
-        let buckets = if architecture.is_deberta() {
-            relative_buckets(tokens, architecture.relative_span(), architecture.longest_distance())
-        } else {
-            Vec::new()
-        };
+        Ok(hidden)
+    }
+
+    /// The last hidden states of the first `wanted` tokens. The last layer skips the others.
+    fn run(&self, encoding: &Encoding, wanted: usize) -> anyhow::Result<Vec<f32>> {
+        let (tokens, mut hidden) = (encoding.len(), self.first_states(encoding)?);
+        let buckets = self.architecture.buckets(tokens);
         for (depth, layer) in self.layers.iter().enumerate() {
-            hidden =
-                layer.apply(&hidden, if depth + 1 == self.layers.len() { wanted } else { tokens }, &buckets);
+            layer.apply(&mut hidden, if depth + 1 == self.layers.len() { wanted } else { tokens }, &buckets);
         }
-        hidden
+        Ok(hidden)
     }
-}
-
-impl Layer {
-    fn apply(&self, hidden: &[f32], wanted: usize, buckets: &[usize]) -> Vec<f32> {
-        let mut attended = self.attention_output.apply(&self.attention.apply(hidden, wanted, buckets));
-        add(&mut attended, hidden);
-        self.attention_norm.apply(&mut attended);
-        let mut expanded = self.expand.apply(&attended);
-        Gelu {}.map_mut(&mut expanded);
-        let mut output = self.contract.apply(&expanded);
-        add(&mut output, &attended);
-        self.output_norm.apply(&mut output);
-        output
-    }
-}
-
-fn load_tokenizer(folder: &Path, max_length: usize) -> anyhow::Result<Tokenizer> {
-    let unreadable = |error| anyhow!("its tokenizer.json can't be read: {error}");
-    let mut tokenizer = Tokenizer::from_file(folder.join("tokenizer.json")).map_err(unreadable)?;
-    tokenizer.with_padding(None);
-    tokenizer
-        .with_truncation(Some(TruncationParams { max_length, ..TruncationParams::default() }))
-        .map_err(unreadable)?;
-    // A "[SEP]" in a question is text.
-    tokenizer.set_encode_special_tokens(true);
-    Ok(tokenizer)
-}
-
-fn load_layers(weights: &Weights, architecture: &Architecture) -> anyhow::Result<Vec<Layer>> {
-    let (width, expanded) = (architecture.hidden_size, architecture.intermediate_size);
-    let relative =
-        architecture.is_deberta().then(|| relative_embeddings(weights, architecture)).transpose()?;
-    let suffix = if architecture.is_deberta() { "_proj" } else { "" };
-    let load_layer = |depth| {
-        let name = |part: &str| format!("encoder.layer.{depth}.{part}");
-        let projections =
-            ["query", "key", "value"].map(|part| name(&format!("attention.self.{part}{suffix}")));
-        let projection = Linear::load(weights, &projections, width, width)?;
-        Ok(Layer {
-            attention: Attention::new(
-                projection,
-                architecture.num_attention_heads,
-                width,
-                relative.as_deref(),
-            ),
-            attention_output: Linear::load(weights, &[name("attention.output.dense")], width, width)?,
-            attention_norm: layer_norm(weights, architecture, &name("attention.output"))?,
-            expand: Linear::load(weights, &[name("intermediate.dense")], width, expanded)?,
-            contract: Linear::load(weights, &[name("output.dense")], expanded, width)?,
-            output_norm: layer_norm(weights, architecture, &name("output"))?,
-        })
-    };
-    (0..architecture.num_hidden_layers).into_par_iter().map(load_layer).collect()
 }
 
 fn relative_embeddings(weights: &Weights, architecture: &Architecture) -> anyhow::Result<Vec<f32>> {
@@ -171,13 +127,9 @@ fn relative_embeddings(weights: &Weights, architecture: &Architecture) -> anyhow
         table.rows >= 2 * architecture.relative_span(),
         "it has fewer relative embeddings than config.json says"
     );
-    let mut embeddings = table.to_vec();
+    let mut embeddings = table.read(0..table.rows)?;
     if weights.has("encoder.LayerNorm.weight") {
-        layer_norm(weights, architecture, "encoder")?.apply(&mut embeddings);
+        LayerNorm::load(weights, architecture, "encoder")?.apply(&mut embeddings);
     }
     Ok(embeddings)
-}
-
-fn layer_norm(weights: &Weights, architecture: &Architecture, parent: &str) -> anyhow::Result<LayerNorm> {
-    LayerNorm::load(weights, parent, architecture.hidden_size, architecture.layer_norm_eps.unwrap_or(1e-12))
 }

@@ -1,4 +1,4 @@
-//! Reads tensors from a mapped safetensors file.
+//! Reads tensors from a safetensors file. Mapped, all that was ever touched would count as our memory.
 
 use std::fs::File;
 use std::ops::Range;
@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use half::slice::HalfFloatSliceExt;
 use half::{bf16, f16};
 use memmap2::Mmap;
 use safetensors::tensor::Metadata;
@@ -15,18 +16,17 @@ use safetensors::{Dtype, SafeTensors};
 const PREFIXES: [&str; 4] = ["", "bert.", "roberta.", "deberta."];
 
 pub(super) struct Weights {
-    map: Arc<Mmap>,
+    file: Arc<File>,
     data_start: usize,
     metadata: Metadata,
 }
 
 /// A tensor left in the file, so that a large embedding table costs only the rows that are read.
 pub(super) struct Table {
-    map: Arc<Mmap>,
+    file: Arc<File>,
     bytes: Range<usize>,
     dtype: Dtype,
     pub rows: usize,
-    pub columns: usize,
 }
 
 impl Weights {
@@ -36,7 +36,7 @@ impl Weights {
         let map = unsafe { Mmap::map(&file)? };
         let (header_bytes, metadata) =
             SafeTensors::read_metadata(&map).context("its model.safetensors is damaged")?;
-        Ok(Self { map: Arc::new(map), data_start: size_of::<u64>() + header_bytes, metadata })
+        Ok(Self { file: Arc::new(file), data_start: size_of::<u64>() + header_bytes, metadata })
     }
 
     pub(super) fn has(&self, name: &str) -> bool {
@@ -55,16 +55,15 @@ impl Weights {
         );
         let (start, end) = info.data_offsets;
         Ok(Table {
-            map: self.map.clone(),
+            file: self.file.clone(),
             bytes: self.data_start + start..self.data_start + end,
             dtype: info.dtype,
             rows,
-            columns,
         })
     }
 
     pub(super) fn vector(&self, name: &str, length: usize) -> anyhow::Result<Vec<f32>> {
-        Ok(self.table(name, length)?.row(0))
+        self.table(name, length)?.read(0..1)
     }
 
     fn info(&self, name: &str) -> Option<&safetensors::tensor::TensorInfo> {
@@ -78,28 +77,27 @@ impl Weights {
 }
 
 impl Table {
-    pub(super) fn row(&self, row: usize) -> Vec<f32> {
-        let mut values = vec![0.0; self.columns];
-        self.add_row(row, &mut values);
-        values
-    }
-
-    pub(super) fn to_vec(&self) -> Vec<f32> {
-        (0..self.rows).flat_map(|row| self.row(row)).collect()
-    }
-
-    pub(super) fn add_row(&self, row: usize, sums: &mut [f32]) {
-        fn add<const WIDTH: usize>(bytes: &[u8], sums: &mut [f32], read: impl Fn([u8; WIDTH]) -> f32) {
-            for (sum, value) in sums.iter_mut().zip(bytes.as_chunks().0) {
-                *sum += read(*value);
-            }
-        }
+    pub(super) fn read(&self, rows: Range<usize>) -> anyhow::Result<Vec<f32>> {
         let row_bytes = self.bytes.len() / self.rows;
-        let bytes = &self.map[self.bytes.clone()][row * row_bytes..][..row_bytes];
-        match self.dtype {
-            Dtype::F16 => add(bytes, sums, |value| f16::from_le_bytes(value).to_f32_const()),
-            Dtype::BF16 => add(bytes, sums, |value| bf16::from_le_bytes(value).to_f32()),
-            _ => add(bytes, sums, f32::from_le_bytes),
-        }
+        let mut bytes = vec![0; rows.len() * row_bytes];
+        read_at(&self.file, &mut bytes, (self.bytes.start + rows.start * row_bytes) as u64)
+            .context("the model's weights can't be read")?;
+        let halves = bytes.as_chunks().0.iter().copied();
+        Ok(match self.dtype {
+            Dtype::F16 => halves.map(f16::from_le_bytes).collect::<Vec<_>>().to_f32_vec(),
+            Dtype::BF16 => halves.map(|half| bf16::from_le_bytes(half).to_f32()).collect(),
+            _ => bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect(),
+        })
     }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> std::io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> std::io::Result<()> {
+    let read = std::os::windows::fs::FileExt::seek_read(file, bytes, offset)?;
+    if read == bytes.len() { Ok(()) } else { Err(std::io::ErrorKind::UnexpectedEof.into()) }
 }
