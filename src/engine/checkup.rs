@@ -82,8 +82,9 @@ fn check_models(models: &Models, settings: &Settings) -> Vec<Check> {
     let embedded = models.embedding.query("Is this working?");
     let embedder =
         embedded.map(|vector| format!("{}, {} dimensions", models.embedding.embedder.name(), vector.len()));
-    let others: [(_, Option<&dyn Model>); 3] = [
+    let others: [(_, Option<&dyn Model>); 4] = [
         ("reranker", models.reranker.as_deref().map(|model| model as _)),
+        ("matcher", models.matcher.as_deref().map(|model| model as _)),
         ("reader", models.reader.as_deref().map(|model| model as _)),
         ("entailment", models.entailment.as_deref().map(|model| model as _)),
     ];

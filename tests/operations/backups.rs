@@ -4,6 +4,13 @@ use std::io::{Read, Write};
 
 use crate::*;
 
+const CALIBRATION_FILE: &str = ".footnote/calibrations/default.json";
+const CALIBRATION: &str = r#"{"format": 1, "scales": {}, "threshold": 0.625}"#;
+
+fn assert_calibrated(project: &Project) {
+    assert_contains(std::fs::read_to_string(project.path(CALIBRATION_FILE)).unwrap(), "0.625");
+}
+
 fn lines_of(backup: &Path) -> String {
     let mut lines = String::new();
     flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()).read_to_string(&mut lines).unwrap();
@@ -18,6 +25,7 @@ fn packed(lines: &str) -> Vec<u8> {
 
 /// Backs up a running bot that has one vote and one gap, and gives the answer that has the vote.
 fn back_up_a_running_bot(project: &Project, discord: &Discord) -> Reply {
+    project.write(CALIBRATION_FILE, CALIBRATION);
     let _bot = Bot::start(project, discord);
     let answer = discord.invoke(ask(QUESTION));
     discord.invoke(vote(&answer));
@@ -42,6 +50,7 @@ fn a_backup_of_a_running_bot_brings_everything_back_on_another_machine() {
     let other = elsewhere(&project, &ai);
     ai.take_embedded();
     assert_contains(other.run(&["restore", "backup.gz"]).success().stdout, "with their keys");
+    assert_calibrated(&other);
     let _bot = Bot::start(&other, &discord);
     assert!(ai.embedded().is_empty());
     assert_eq!(other.json(&["ask", QUESTION]), project.json(&["ask", QUESTION]));
@@ -150,6 +159,7 @@ fn the_state_folder_and_the_backup_of_every_format_still_open() {
                 project.write(&format!(".footnote/{}", file.display()), bytes);
             }
         }
+        assert_calibrated(&project);
         let _bot = Bot::start(&project, &discord);
         assert_contains(discord.invoke(ask(QUESTION)).description(), "port 8080");
         assert_contains(discord.invoke(ask(OFF_TOPIC)).text(), "78 degrees");
@@ -169,6 +179,7 @@ fn record_a_state_fixture() {
     std::fs::create_dir_all(fixtures()).and_then(|()| std::fs::create_dir(&target)).unwrap();
     let (ai, discord) = (FakeOpenAi::start(), Discord::start());
     let project = for_a_fixture(&ai).config("docs = 'docs'").page("server.md", server_page(8080));
+    project.write(CALIBRATION_FILE, CALIBRATION);
     let mut bot = Bot::start(&project, &discord);
     staffed(&discord);
     discord.invoke(vote(&discord.invoke(ask(QUESTION).by(2, "Grace"))).by(2, "Grace"));

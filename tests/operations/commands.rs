@@ -98,6 +98,7 @@ fn doctor_names_every_fault_with_its_fix() {
     let broken = || {
         manual(&ai.url()).with_llm(&llm.url()).config(&format!(
             "docs_url = '{}'\nsources = [{{ path = 'gone' }}]\nmodels.reranker = './missing'
+             models.matcher = 'none'
              discord.message_content = true\nhttp.listen = '0.0.0.0:0'",
             site.origin
         ))
