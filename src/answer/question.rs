@@ -2,12 +2,14 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::document::provision;
 use crate::index::{Snapshot, fold, language_of, terms, words};
 use crate::locale::Language;
 
 /// With more words of its own than this, a follow-up stands alone.
 const MOST_TERMS_OF_A_FOLLOW_UP: usize = 3;
 
+const MOST_TERMS_OF_A_LOOKUP: usize = 4;
 /// How many times as often the documents must use a formal word, for it to replace an everyday one.
 const MORE_USUAL: usize = 2;
 
@@ -44,6 +46,12 @@ impl Question {
         unknown_words.sort_by_key(|word| (!word.contains(char::is_uppercase), word.clone()));
         unknown_words.dedup();
         Self { asked: asked.to_owned(), kind: kind_of(&text, language), text, is_foreign, unknown_words }
+    }
+
+    /// "¿Qué dice el artículo 9?" has the reference and a verb, and nothing else to search for.
+    pub(super) fn only_names_a_provision(&self, snapshot: &Snapshot) -> bool {
+        provision::named(&self.text).len() == 1
+            && terms(&self.text, snapshot.language).len() <= MOST_TERMS_OF_A_LOOKUP
     }
 
     /// Both questions as one, if this one needs the other and asks about something in the documents.

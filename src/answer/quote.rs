@@ -19,6 +19,8 @@ const CHARS_OF_A_PASSAGE: usize = 40;
 pub(crate) struct Quotation {
     pub draft: Draft,
     pub signals: Signals,
+    /// Whether the question asks for nothing but a provision by its number, and this is that provision.
+    pub is_lookup: bool,
 }
 
 /// Units of one passage that read well together.
@@ -32,7 +34,9 @@ pub(crate) fn quote(snapshot: &Snapshot, models: &Models, evidence: &Evidence) -
     let passages = study(snapshot, models, evidence, &key_terms)?;
     let cuts = choose(&passages);
     let signals = signals::of(snapshot, models, evidence, &key_terms, &passages, &cuts)?;
-    Ok(Quotation { draft: draft(&cuts), signals })
+    let is_lookup = evidence.question.only_names_a_provision(snapshot)
+        && passages.first().is_some_and(|passage| passage.candidate.is_named);
+    Ok(Quotation { draft: draft(&cuts), signals, is_lookup })
 }
 
 /// Raises the price of a character until what is worth it fits. The likeliest passage is always quoted.

@@ -3,6 +3,7 @@
 use super::Evidence;
 use super::question::Kind;
 use super::quote::Cut;
+use super::retrieve::Candidate;
 use super::study::Studied;
 use crate::confidence::{Signals, log_odds, signals};
 use crate::document::plain_text;
@@ -36,26 +37,42 @@ pub(super) fn of(
         .map(|logits| logits[0]);
     let in_own_words = |value: f32| (!question.is_foreign).then_some(value);
     let flag = |is_so: bool| Some(f32::from(is_so));
-    let reader = cuts.iter().filter_map(|cut| cut.passage.span).map(|(margin, _)| margin).reduce(f32::max);
+    let focus = log_odds(cuts.iter().map(Cut::chance).sum::<f32>().into());
+    let reader = best.span.map(|(margin, _)| margin);
+    // The reader learned from encyclopaedias. It decides well there, and rejects good passages about code.
+    let is_prose = reader.is_some()
+        && passages
+            .iter()
+            .flat_map(|passage| &passage.excerpt.units)
+            .all(|unit| !unit.is_code() && !unit.text.contains('`'));
+    let in_prose = |value: f32| reader.map(|_| if is_prose { value } else { 0.0 });
     Ok(signals([
+        ("focus", Some(focus)),
+        ("focus_in_prose", in_prose(focus)),
+        ("focus_agreement", Some(agreement(best.candidate, &evidence.candidates))),
         ("rerank", best.candidate.rerank),
         ("rerank_window", rerank_window),
         ("cosine", Some(best.excerpt.hit.cosine)),
-        ("lead", Some(best.excerpt.hit.lead)),
-        ("lead_window", Some(window.likeness)),
-        ("focus", Some(log_odds(cuts.iter().map(Cut::chance).sum::<f32>().into()))),
-        ("focus_top", Some(log_odds(best.chance.into()))),
+        ("likeness", models.matcher.as_ref().map(|_| window.likeness)),
+        ("bearing", best.bearing.map(|inference| inference.support)),
+        (
+            "bearing_of_any",
+            passages.iter().filter_map(|passage| Some(passage.bearing?.support)).reduce(f32::max),
+        ),
+        ("reader", reader),
+        ("reader_in_prose", reader.and_then(in_prose)),
         ("coverage", in_own_words(key_terms.coverage(&texts.join("\n")))),
-        ("coverage_window", in_own_words(window.coverage)),
-        ("coverage_keywords", in_own_words(best.candidate.keywords)),
         ("unknown", in_own_words(key_terms.share(|term| snapshot.frequency(term) == 0))),
         ("unknown_name", flag(question.unknown_words.iter().any(|word| word.contains(char::is_uppercase)))),
-        ("reader", reader),
-        ("reader_top", best.span.map(|(margin, _)| margin)),
-        ("bearing", best.bearing.map(|inference| inference.support)),
-        ("bearing_opposed", best.bearing.map(|inference| inference.opposition)),
         ("kind_how_to", flag(question.kind == Kind::HowTo)),
         ("kind_yes_no", flag(question.kind == Kind::YesNo)),
-        ("named", flag(best.candidate.is_named)),
+        ("kind_prose", in_prose(1.0)),
     ]))
+}
+
+/// 0 if the embedder and the reranker both put this passage first, and less the further down they put it.
+fn agreement(best: &Candidate, candidates: &[Candidate]) -> f32 {
+    let nearer = candidates.iter().filter(|other| other.excerpt.hit.lead > best.excerpt.hit.lead).count();
+    let better = candidates.iter().filter(|other| other.rerank > best.rerank).count();
+    -(nearer as f32).ln_1p() - (better as f32).ln_1p()
 }

@@ -12,6 +12,8 @@ const STUDIED: usize = 8;
 const READ: usize = 2;
 /// Under this margin the reader's span is a guess.
 const READER_FLOOR: f32 = -3.0;
+/// What a passage that was not read is taken to have.
+const USUAL_BEARING: f32 = -2.5;
 /// Without a matcher, a window's lead stands in for its likeness at this rate.
 const LIKENESS_OF_A_LEAD: f32 = 0.25;
 
@@ -112,7 +114,7 @@ impl<'a> Studied<'a> {
         format!("{}: {}", self.excerpt.hit.topic(), plain_text(&window.select(&self.excerpt.units)))
     }
 
-    pub(super) fn likeness(&self) -> f32 {
+    fn likeness(&self) -> f32 {
         self.windows.iter().map(|weighed| weighed.likeness).fold(f32::MIN, f32::max)
     }
 
@@ -133,6 +135,7 @@ impl<'a> Studied<'a> {
             + weights.likeness * self.likeness()
             + weights.length * (chars as f32 + 30.0).ln()
             + weights.reader * self.belief()
+            + weights.bearing * self.bearing.map_or(0.0, |inference| inference.support - USUAL_BEARING)
     }
 
     fn share_out(&mut self, chance: f32, weights: &Weights) {
@@ -142,6 +145,7 @@ impl<'a> Studied<'a> {
                 weights.window_likeness * weighed.likeness
                     + weights.window_coverage * weighed.coverage
                     + weights.window_length * (unit.chars() as f32 + 10.0).ln()
+                    + weights.window_first * f32::from(at == 0)
                     + weights.window_code * f32::from(unit.is_code())
                     + weights.window_span * f32::from(holds_span) * (1.0 + self.belief()).ln()
             });

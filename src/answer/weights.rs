@@ -11,10 +11,12 @@ pub(super) struct Weights {
     pub likeness: f32,
     pub length: f32,
     pub reader: f32,
+    pub bearing: f32,
     /// In the log odds that a window holds it, beside the other windows of its passage.
     pub window_likeness: f32,
     pub window_coverage: f32,
     pub window_length: f32,
+    pub window_first: f32,
     pub window_code: f32,
     pub window_span: f32,
 }
@@ -25,10 +27,12 @@ const ENGLISH: Weights = Weights {
     search: 0.7,
     likeness: 2.4,
     length: 1.0,
-    reader: 0.12,
+    reader: 0.1,
+    bearing: 0.18,
     window_likeness: 1.5,
     window_coverage: 0.5,
     window_length: 0.65,
+    window_first: 0.0,
     window_code: 1.2,
     window_span: 1.0,
 };
@@ -37,12 +41,14 @@ const ENGLISH: Weights = Weights {
 const MULTILINGUAL: Weights = Weights {
     keywords: 3.0,
     rerank: 1.2,
-    search: 0.65,
-    likeness: 0.7,
+    search: 0.7,
+    likeness: 0.5,
     length: 0.0,
-    window_likeness: 1.0,
+    bearing: 0.0,
+    window_likeness: 1.3,
+    window_first: 0.7,
     window_coverage: 1.5,
-    window_length: 0.3,
+    window_length: 0.4,
     ..ENGLISH
 };
 

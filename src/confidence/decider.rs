@@ -10,8 +10,10 @@ use crate::locale::Message;
 const DEFAULT_THRESHOLD: f64 = 0.5;
 const MEDIUM: f64 = 0.7;
 const HIGH: f64 = 0.85;
-/// No LLM has been measured as a judge, so its word makes a verdict medium and no more.
-const JUDGED: f64 = 0.75;
+/// Calling a false claim supported is the worst error, so that verdict needs more than even odds.
+const SUPPORTED: f64 = 0.6;
+/// Medium and no more, for what no scale has measured: an LLM's verdict, and a provision found by its number.
+const BY_RULE: f64 = 0.75;
 
 #[derive(Clone)]
 pub(crate) struct Decider {
@@ -33,6 +35,8 @@ pub(crate) struct Measurements {
     pub cosines: Vec<f32>,
     /// Of the evidence, and of the best quotation from it.
     pub evidence: Signals,
+    /// Whether the question only names a provision, and it was found.
+    pub is_lookup: bool,
     /// Of the LLM's answer, if it wrote one.
     pub generation: Option<Signals>,
     /// Words of the question that are nowhere in the documents.
@@ -168,7 +172,11 @@ impl Decider {
             Drafted::Trimmed => Some("reason-trimmed"),
             Drafted::Cited => None,
         };
-        let probabilities = self.scale(purpose).probabilities(&signals);
+        let mut probabilities = self.scale(purpose).probabilities(&signals);
+        let is_lookup = measured.is_lookup && purpose == Purpose::Quoted;
+        if is_lookup {
+            probabilities = vec![1.0 - BY_RULE, BY_RULE];
+        }
         let confidence =
             rounded(probabilities[1] / (probabilities[1] + probabilities[0] * measured.doubt.exp()));
         let level = match self.level(purpose, confidence) {
@@ -181,7 +189,11 @@ impl Decider {
         let pulls = self.scale(Purpose::Quoted).pulls(&measured.evidence).chain(of_generation);
         let mut reasons: Vec<Message> =
             flaw.filter(|_| level != Level::None).map(Message::from).into_iter().collect();
-        reasons.extend(reasons::explain(pulls, level, measured));
+        if is_lookup {
+            reasons.push("reason-named-article".into());
+        } else {
+            reasons.extend(reasons::explain(pulls, level, measured));
+        }
         Decision { confidence, level, reasons }
     }
 
@@ -203,14 +215,18 @@ impl Decider {
         };
         let likeliest = Outcome::ALL.into_iter().max_by(|a, b| odds[a.class()].total_cmp(&odds[b.class()]));
         let outcome = measured.judged.or(likeliest).unwrap_or(Outcome::NotCovered);
-        let confidence = rounded(measured.judged.map_or(odds[outcome.class()], |_| JUDGED));
+        let confidence = rounded(measured.judged.map_or(odds[outcome.class()], |_| BY_RULE));
         let level = self.level(Purpose::Claims, confidence).min(if measured.disputed {
             Level::Low
         } else {
             Level::High
         });
         let assessment = Assessment { outcome, confidence, level };
-        if self.is_firm(confidence) { assessment } else { withheld(odds[Outcome::NotCovered.class()]) }
+        if self.is_firm(outcome, confidence) {
+            assessment
+        } else {
+            withheld(odds[Outcome::NotCovered.class()])
+        }
     }
 
     /// One contradicted statement makes the claim contradicted, and it is supported only if all are.
@@ -237,9 +253,10 @@ impl Decider {
             .unwrap_or(withheld(0.0))
     }
 
-    fn is_firm(&self, confidence: f64) -> bool {
+    fn is_firm(&self, outcome: Outcome, confidence: f64) -> bool {
         // A verdict that is likelier wrong than right is never given, however low the threshold is.
-        confidence >= self.threshold(Purpose::Claims).max(DEFAULT_THRESHOLD)
+        let least = if outcome == Outcome::Supported { SUPPORTED } else { DEFAULT_THRESHOLD };
+        confidence >= self.threshold(Purpose::Claims).max(least)
     }
 
     fn level(&self, purpose: Purpose, confidence: f64) -> Level {

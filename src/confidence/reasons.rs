@@ -13,12 +13,11 @@ const NOTABLE: f64 = 0.15;
 /// Signals that tell of one thing, by the start of their names, with what to say when they raise the
 /// confidence and when they lower it.
 const TOPICS: &[(&[&str], Option<&str>, &str)] = &[
-    (&["rerank", "cosine"], Some("reason-close-match"), "reason-loose-match"),
-    (&["reader"], Some("reason-direct-answer"), "reason-no-direct-answer"),
+    (&["rerank", "cosine", "likeness"], Some("reason-close-match"), "reason-loose-match"),
+    (&["reader", "bearing"], Some("reason-direct-answer"), "reason-no-direct-answer"),
     (&["coverage"], Some("reason-words-covered"), "reason-words-missing"),
     (&["focus"], Some("reason-stands-out"), "reason-many-match"),
     (&["unknown"], None, UNKNOWN_WORDS),
-    (&["named"], Some("reason-named-article"), "reason-loose-match"),
     (&["support"], Some("reason-statements-supported"), "reason-statements-doubtful"),
     (&["rating"], Some("reason-llm-sure"), "reason-llm-unsure"),
 ];

@@ -80,11 +80,13 @@ impl Core {
 
     fn quote(&self, snapshot: &Snapshot, question: Question) -> anyhow::Result<Attempt> {
         let evidence = timed("retrieve", || retrieve(snapshot, &self.models, question, RERANKED))?;
-        let Quotation { draft, signals } = timed("quote", || quote(snapshot, &self.models, &evidence))?;
+        let Quotation { draft, signals, is_lookup } =
+            timed("quote", || quote(snapshot, &self.models, &evidence))?;
         let measured = Measurements {
             drafted: if draft.sources.is_empty() { Drafted::NoPassages } else { Drafted::Cited },
             cosines: evidence.cosines.clone(),
             evidence: signals,
+            is_lookup,
             unknown_words: evidence.question.unknown_words.clone(),
             ..Measurements::default()
         };

@@ -86,6 +86,7 @@ impl Core {
         let asked = matches!(occasion, Occasion::Asked).then(|| self.reloads.asked.try_lock());
         ensure!(!matches!(asked, Some(Err(TryLockError::WouldBlock))), Error::ReloadInProgress);
         let _running = self.reloads.running.lock();
+        self.reread_calibration()?;
         metrics::timed("reload", || self.read_and_publish(occasion))
     }
 

@@ -86,7 +86,7 @@ fn examine(
     let passages: Vec<Excerpt> =
         evidence.candidates.into_iter().take(PASSAGES_READ).map(|candidate| candidate.excerpt).collect();
     let premises: Vec<_> = passages.iter().map(premise).collect();
-    let mut finding = grounder.examine(statement, &premises, "")?;
+    let mut finding = grounder.examine(&evidence.question.text, &premises, "")?;
     if decider.statement(&finding.measurements(&evidence.cosines)).is_open() {
         grounder.settle(statement, &premises, &mut finding);
     }

@@ -3,7 +3,7 @@
 use super::finding::{Conflict, Finding, Reading};
 use super::literals::Vocabulary;
 use super::numbers::{Number, numbers};
-use super::{Grounder, Premise, Window};
+use super::{Grounder, Premise, Window, signals};
 use crate::document::inline;
 use crate::models::cosine;
 
@@ -45,7 +45,7 @@ impl Grounder<'_> {
         for (reading, inference) in finding.readings.iter_mut().zip(&inferences) {
             reading.inference = *inference;
         }
-        finding.signals = self.signals(&plain, &finding, inferences[texts.len() - 1], &all_text);
+        finding.signals = signals::of(&finding, inferences[texts.len() - 1]);
         Ok(finding)
     }
 
@@ -106,7 +106,7 @@ fn joined(readings: &[Reading], premises: &[Premise]) -> String {
     merged.iter().map(|window| premises[window.passage].text(window)).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn unstated<'a>(numbers: &'a [Number], by: &'a [Number]) -> impl Iterator<Item = &'a Number> {
+fn unstated<'a>(numbers: &'a [Number], by: &'a [Number]) -> impl Iterator<Item = &'a Number> {
     numbers.iter().filter(|number| !by.iter().any(|other| number.is_stated_by(other)))
 }
 

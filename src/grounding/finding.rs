@@ -98,8 +98,13 @@ impl Finding {
     }
 
     pub(super) fn strongest(&self, strength: impl Fn(Inference) -> f32) -> Option<&Reading> {
-        // Entailment models read text about something else as contradiction, so relevance counts too.
-        let weighed = |reading: &Reading| strength(reading.inference) + 8.0 * reading.relevance;
-        self.readings.iter().rev().max_by(|a, b| weighed(a).total_cmp(&weighed(b)))
+        self.readings.iter().rev().max_by(|a, b| a.weighed(&strength).total_cmp(&b.weighed(&strength)))
+    }
+}
+
+impl Reading {
+    /// Entailment models read text about something else as contradiction, so relevance counts too.
+    pub(super) fn weighed(&self, strength: impl Fn(Inference) -> f32) -> f32 {
+        strength(self.inference) + 8.0 * self.relevance
     }
 }

@@ -8,7 +8,7 @@ use crate::confidence::Outcome;
 use crate::document::Unit;
 
 /// A statement that is less likely than this to be supported is removed.
-const UNFOUNDED: f64 = 0.1;
+const UNFOUNDED: f64 = 0.02;
 /// Between the two, an LLM is asked.
 const FOUNDED: f64 = 0.35;
 
@@ -80,9 +80,14 @@ impl Grounder<'_> {
         let mut finding = self.examine(statement, premises, question)?;
         let support =
             self.decider.odds_of_statement(&finding.signals).map(|odds| odds[Outcome::Supported.class()]);
+        // "There are five ways:" counts the items below it, which the documents need not have done.
+        let counts_items = statement.ends_with(':') && !statement.contains(|c: char| c.is_ascii_digit());
+        finding.absent_number.take_if(|_| counts_items);
         if finding.absent().is_some() && support.is_none_or(|support| support < 0.5) {
             return Ok(Review::Removed);
         }
+        // Half a sentence is never entailed. What it introduces is checked in its turn.
+        let support = support.filter(|&support| support >= FOUNDED || !statement.ends_with(':'));
         if support.is_some_and(|support| support < FOUNDED) {
             self.settle(statement, premises, &mut finding);
         }

@@ -1,37 +1,25 @@
 //! Sums up a finding as the signals that a calibration weighs.
 
-use super::Grounder;
-use super::examine::unstated;
-use super::finding::Finding;
-use super::numbers::numbers;
+use super::finding::{Finding, Reading};
 use crate::confidence::{Signals, signals};
 use crate::models::Inference;
 
-impl Grounder<'_> {
-    /// The finding has at least one reading. `together` is what its windows say when read as one.
-    pub(super) fn signals(
-        &self,
-        statement: &str,
-        finding: &Finding,
-        together: Inference,
-        all_text: &str,
-    ) -> Signals {
-        let (language, best) = (self.snapshot.language, &finding.readings[0]);
-        let key_terms = self.snapshot.key_terms(statement);
-        let claimed = numbers(statement, language);
-        let flag = |is_so: bool| Some(f32::from(is_so));
-        signals([
-            ("support", Some(best.inference.net_support())),
-            ("support_together", Some(together.net_support())),
-            ("opposition", Some(best.inference.net_opposition())),
-            ("opposition_together", Some(together.net_opposition())),
-            ("cosine", Some(best.cosine)),
-            ("rerank", best.rerank),
-            ("coverage", Some(best.coverage)),
-            ("coverage_all", Some(key_terms.coverage(all_text))),
-            ("number_unstated", flag(unstated(&claimed, &numbers(&best.text, language)).next().is_some())),
-            ("number_conflict", flag(finding.conflict.is_some())),
-            ("name_absent", flag(finding.absent_name.is_some())),
-        ])
-    }
+/// `together` is what the finding's windows say when read as one.
+pub(super) fn of(finding: &Finding, together: Inference) -> Signals {
+    let readings = &finding.readings;
+    let (Some(best), Some(last)) = (readings.first(), readings.last()) else { return Signals::new() };
+    let support = || readings.iter().map(|reading| reading.inference.net_support());
+    let opposition = |reading: &Reading| reading.weighed(Inference::net_opposition) - best.weighed(|_| 0.0);
+    signals([
+        ("support_together", Some(together.support)),
+        ("support_mean", Some(support().sum::<f32>() / readings.len() as f32)),
+        ("support_outright", Some(support().fold(0.0, f32::max))),
+        ("opposition_together", Some(together.opposition)),
+        ("opposition", readings.iter().map(opposition).reduce(f32::max)),
+        ("cosine", Some(best.cosine)),
+        ("rerank", best.rerank),
+        ("coverage", Some(best.coverage)),
+        ("focus", Some(best.relevance - last.relevance)),
+        ("number_conflict", Some(f32::from(finding.conflict.is_some()))),
+    ])
 }
