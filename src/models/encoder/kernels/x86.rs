@@ -2,7 +2,7 @@
 
 use std::arch::asm;
 use std::arch::x86_64::*;
-use std::mem::transmute;
+use std::mem::{transmute, transmute_copy};
 
 use super::{Group, Inputs, Kernel, Product, Sums, Tile};
 
@@ -21,19 +21,19 @@ fn vnni(product: Product) {
 #[target_feature(enable = "avx512f,avx512vnni")]
 fn vnni_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
     let mut sums = [_mm512_setzero_si512(); TOKENS];
-    assert!(tile.inputs.iter().all(|inputs| inputs.len() == tile.groups.len()));
-    for (at, Group(steps)) in tile.groups.iter().enumerate() {
+    for (at, group) in tile.groups.iter().enumerate() {
         _mm_prefetch::<_MM_HINT_T1>(tile.upcoming.wrapping_add(at).cast());
-        for (step, weights) in steps.iter().enumerate() {
-            // SAFETY: both types are 64 plain bytes.
-            let weights = unsafe { transmute::<[[i8; 4]; 16], __m512i>(*weights) };
-            for (sum, inputs) in sums.iter_mut().zip(&tile.inputs) {
-                *sum = _mm512_dpbusd_epi32(*sum, _mm512_set1_epi32(four(&inputs[at], step)), weights);
+        // SAFETY: both types are 256 plain bytes.
+        let steps = unsafe { transmute::<Group, [__m512i; 4]>(*group) };
+        for (sum, inputs) in sums.iter_mut().zip(&tile.inputs) {
+            let inputs = &inputs[at];
+            for (step, &weights) in steps.iter().enumerate() {
+                *sum = _mm512_dpbusd_epi32(*sum, _mm512_set1_epi32(four(inputs, step)), weights);
             }
         }
     }
-    // SAFETY: both types are 64 plain bytes.
-    sums.map(|sum| unsafe { transmute::<__m512i, [i32; 16]>(sum) })
+    // SAFETY: both types are 64 plain bytes for each token.
+    unsafe { transmute_copy(&sums) }
 }
 
 #[target_feature(enable = "avx2")]
@@ -64,8 +64,8 @@ fn avx2_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
             *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(*narrow, _mm256_set1_epi16(1)));
         }
     }
-    // SAFETY: both types are 64 plain bytes.
-    sums.map(|sum| unsafe { transmute::<[__m256i; 2], [i32; 16]>(sum) })
+    // SAFETY: both types are 64 plain bytes for each token.
+    unsafe { transmute_copy(&sums) }
 }
 
 /// Left free, the compiler regroups the sums and runs out of registers.
