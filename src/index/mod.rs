@@ -21,7 +21,7 @@ use rayon::prelude::*;
 
 use crate::document::Page;
 use crate::locale::Language;
-use crate::models::Embedding;
+use crate::models::{Embedding, TRAFFIC};
 use crate::progress::Progress;
 use entries::Entry;
 use graph::Graph;
@@ -149,6 +149,7 @@ impl Index {
         let missing: Vec<_> = entries.iter().filter(|entry| !self.store.has_vector(entry.key)).collect();
         let mut progress = Progress::items("embedding passages", missing.len());
         for batch in missing.chunks(EMBEDDING_BATCH) {
+            TRAFFIC.give_way();
             let texts: Vec<_> = batch.iter().map(|entry| entry.text(pages)).collect();
             for (entry, vector) in batch.iter().zip(embedding.documents(&texts)?) {
                 self.store.save_vector(entry.key, &vector)?;

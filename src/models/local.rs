@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::catalogue::{self, Role};
 use super::encoder::{Classifier, SentenceEncoder, SpanFinder};
-use super::{Embedder, Entailment, Inference, Model, Reader, Reranker, Span, hub};
+use super::{Embedder, Entailment, Inference, Model, Reader, Reranker, Span, TRAFFIC, hub};
 use crate::config::{self, ModelChoice};
 
 pub(super) struct Local<T> {
@@ -89,6 +89,12 @@ fn shared<T: Any + Send + Sync>(
     Ok(model)
 }
 
+/// Runs a model on each text, on all cores.
+fn each<T: Send>(texts: &[String], run: impl Fn(&str) -> anyhow::Result<T> + Sync) -> anyhow::Result<Vec<T>> {
+    let _call = TRAFFIC.call();
+    texts.par_iter().with_max_len(1).map(|text| run(text)).collect()
+}
+
 impl<T: Any + Send + Sync> Model for Local<T> {
     fn name(&self) -> String {
         match &self.origin {
@@ -121,7 +127,7 @@ impl Embedder for Local<SentenceEncoder> {
 
     fn embed(&self, texts: &[String]) -> anyhow::Result<Vec<Vec<f32>>> {
         let model = self.get()?;
-        texts.par_iter().with_max_len(1).map(|text| model.embed(text)).collect()
+        each(texts, |text| model.embed(text))
     }
 }
 
@@ -142,14 +148,14 @@ impl RelevanceClassifier {
 impl Reranker for Local<RelevanceClassifier> {
     fn score(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<f32>> {
         let RelevanceClassifier(model) = self.get()?;
-        passages.par_iter().with_max_len(1).map(|passage| Ok(model.logits(question, passage)?[0])).collect()
+        each(passages, |passage| Ok(model.logits(question, passage)?[0]))
     }
 }
 
 impl Reader for Local<SpanFinder> {
     fn read(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<Span>> {
         let model = self.get()?;
-        passages.par_iter().with_max_len(1).map(|passage| model.best_span(question, passage)).collect()
+        each(passages, |passage| model.best_span(question, passage))
     }
 }
 
@@ -173,12 +179,12 @@ impl InferenceClassifier {
 impl Entailment for Local<InferenceClassifier> {
     fn infer(&self, premises: &[String], statement: &str) -> anyhow::Result<Vec<Inference>> {
         let model = self.get()?;
-        let infer = |premise: &String| {
+        let infer = |premise: &str| {
             let logits = model.classifier.logits(premise, statement)?;
             let [entailment, contradiction, neutral] = model.classes.map(|class| logits[class]);
             Ok(Inference { support: entailment - neutral, opposition: contradiction - neutral })
         };
-        premises.par_iter().with_max_len(1).map(infer).collect()
+        each(premises, infer)
     }
 }
 

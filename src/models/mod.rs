@@ -7,6 +7,7 @@ mod encoder;
 mod health;
 mod hub;
 mod local;
+mod priority;
 mod prompts;
 #[cfg(test)]
 mod reference_tests;
@@ -26,6 +27,7 @@ pub(crate) use conversation::{Conversation, Room};
 pub(crate) use embedding::{Embedding, cosine, dot};
 use encoder::{SentenceEncoder, SpanFinder};
 use local::{InferenceClassifier, Local, RelevanceClassifier};
+pub(crate) use priority::TRAFFIC;
 pub(crate) use prompts::{Prompts, Task};
 pub(crate) use remote::{Completion, chat_request};
 use remote::{RemoteEmbedder, RemoteLlm};
