@@ -1,5 +1,7 @@
 //! Passages, their vectors and their keywords, published as whole snapshots.
 
+#[cfg(test)]
+mod benchmark;
 mod entries;
 mod graph;
 mod keywords;

@@ -4,6 +4,8 @@
 mod architecture;
 mod attention;
 mod balance;
+#[cfg(test)]
+mod benchmark;
 mod heads;
 mod kernels;
 mod lanes;

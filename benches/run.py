@@ -1,0 +1,310 @@
+#!/usr/bin/env python3
+"""Runs Footnote and its peers one after another on the same cores, and prints the ratios. Linux only.
+
+docs/performance.md says what is measured and what it needs.
+"""
+
+import argparse
+import json
+import os
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+PEERS = [sys.executable, ROOT / "benches/peers.py"]
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+REPEATS = 5
+MEGABYTE = 1e6
+
+
+@dataclass
+class Finished:
+    output: str
+    seconds: float
+    peak_megabytes: float
+
+    def figures(self) -> Any:
+        return json.loads(self.output.rsplit("\nfigures ", 1)[1].splitlines()[0])
+
+
+def run(*command: object, env: Mapping[str, str] | None = None) -> Finished:
+    words = [str(word) for word in command]
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        started = time.perf_counter()
+        process = subprocess.Popen(words, stdout=output, stderr=errors, env={**os.environ, **(env or {})})
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        output.seek(0)
+        errors.seek(0)
+        if status != 0:
+            sys.exit(f"{' '.join(words)} failed:\n{output.read()}{errors.read()}")
+        return Finished(output.read(), seconds, usage.ru_maxrss * 1024 / MEGABYTE)
+
+
+@dataclass
+class Server:
+    url: str
+    token: str
+    pid: int
+
+    def call(self, route: str, body: Mapping[str, str] | None = None) -> tuple[float, str]:
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        data = None if body is None else json.dumps(body).encode()
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        started = time.perf_counter()
+        with direct.open(urllib.request.Request(self.url + route, data, headers)) as reply:
+            text = reply.read().decode()
+        return time.perf_counter() - started, text
+
+    def megabytes(self, field: str) -> float:
+        status = Path(f"/proc/{self.pid}/status").read_text(encoding="utf-8")
+        return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 / MEGABYTE
+
+
+@dataclass
+class Footnote:
+    """The program, with a state folder and a copy of some documents."""
+
+    binary: Path
+    folder: Path
+
+    def holding(self, pages: list[Path], base: Path) -> "Footnote":
+        for page in pages:
+            copy = self.folder / "docs" / page.relative_to(base)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(page, copy)
+        settings = "docs = 'docs'\nhttp.requests_per_minute = 100000\n"
+        (self.folder / "footnote.toml").write_text(settings, encoding="utf-8")
+        return self
+
+    def command(self, *words: str) -> list[str]:
+        places = ["--config", str(self.folder / "footnote.toml"), "--state", str(self.folder / "state")]
+        return [str(self.binary), *words, *places]
+
+    @contextmanager
+    def serving(self) -> Iterator[Server]:
+        token = secrets.token_hex(16)
+        env = {**os.environ, "FOOTNOTE_HTTP_TOKEN": token, "RUST_LOG": "error"}
+        command = self.command("serve", "--listen", "127.0.0.1:0")
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as process:
+            try:
+                first_line = process.stdout.readline() if process.stdout else ""
+                server = Server(first_line.rpartition(" ")[2].strip(), token, process.pid)
+                while process.poll() is None and not is_ready(server):
+                    time.sleep(0.1)
+                yield server
+            finally:
+                process.terminate()
+
+
+def is_ready(server: Server) -> bool:
+    try:
+        server.call("/readyz")
+    except OSError:
+        return False
+    return True
+
+
+def row(measure: str, ours: str, other: str = "", ratio: str = "", floor: str = "") -> None:
+    print(f"| {measure} | {ours} | {other} | {ratio} | {floor} |", flush=True)
+
+
+def faster(measure: str, ours: float, peer: float, floor: float) -> None:
+    row(measure, f"{ours:.3g} s", f"PyTorch {peer:.3g} s", f"{peer / ours:.1f}×", f"{floor}×")
+
+
+class Benchmark:
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self.options, self.scratch = options, scratch
+        self.notes: list[str] = []
+        self.cases = 3 if options.small else 21
+        self.tiny = self.footnote("tiny", "cargo", 2)
+        # Downloads the models and reads them into the page cache, so that nothing timed does.
+        with self.tiny.serving() as server:
+            self.models_megabytes = server.megabytes("VmRSS")
+
+    def footnote(self, name: str, documents: str, most_pages: int | None) -> Footnote:
+        base = self.options.shared / "data/bench" / documents / "docs"
+        pages = sorted(base.rglob("*.md"))[:most_pages]
+        return Footnote(self.options.binary, self.scratch / name).holding(pages, base)
+
+    def inside(self, name: str, **env: str) -> Any:
+        """Runs one of the benchmarks that need the crate's private parts."""
+        return run(self.options.tests, name, "--ignored", "--nocapture", env=env).figures()
+
+    def encoder(self) -> None:
+        fetch = "import sys, huggingface_hub as hub; print(hub.snapshot_download(sys.argv[1], allow_patterns=sys.argv[2:]))"
+        files = ["config.json", "tokenizer.json", "model.safetensors"]
+        model = run(sys.executable, "-c", fetch, EMBEDDER, *files).output.strip()
+        ours, theirs = [], []
+        for _ in range(1 if self.options.small else REPEATS):
+            ours.append(self.inside("benchmark_encoder", BENCHMARK_MODEL=model))
+            theirs.append(run(*PEERS, "onnx").figures())
+        kernel_rate = median(figures["kernel_rate"] for figures in ours)
+        self.notes.append(
+            f"The {ours[0]['kernel']} kernel alone: {kernel_rate / 1e9:.0f} billion products a second."
+        )
+        for tokens in ("16", "200"):
+            own, other = (median(figures[tokens] for figures in side) for side in (ours, theirs))
+            onnx = f"ONNX Runtime {other:,.0f}"
+            row(
+                f"Tokens a second on one core, {tokens} at a time",
+                f"{own:,.0f}",
+                onnx,
+                f"{own / other:.2f}×",
+                "0.9×",
+            )
+            self.notes.append(
+                f"The encoder at {tokens} tokens: {own * ours[0]['weights'] / kernel_rate:.0%} of that."
+            )
+        self.notes.append(f"ONNX Runtime {theirs[0]['version']}.")
+
+    def choose_cases(self, folder: Path, name: str, count: int) -> list[Any]:
+        lines = (
+            (self.options.shared / "data/bench/cargo" / name).read_text(encoding="utf-8").splitlines()[:count]
+        )
+        (folder / name).write_text("\n".join(lines), encoding="utf-8")
+        return [json.loads(line) for line in lines]
+
+    def torch(self, folder: Path, **env: str) -> Finished:
+        script = self.options.shared / "tools/peer.py"
+        return run(*PEERS, "torch", script, folder, folder / "peer", env={"PEER_NLI": ENTAILMENT, **env})
+
+    def answers(self) -> None:
+        cargo = self.footnote("cargo", "cargo", 4 if self.options.small else None)
+        for name in ("questions.jsonl", "claims.jsonl"):
+            self.choose_cases(self.tiny.folder, name, 2)
+        # The peer gets its downloads and a warm page cache too.
+        self.torch(self.tiny.folder)
+        questions = [
+            case["question"] for case in self.choose_cases(cargo.folder, "questions.jsonl", self.cases)
+        ]
+        claims = [case["claim"] for case in self.choose_cases(cargo.folder, "claims.jsonl", self.cases)]
+        finished = self.torch(cargo.folder, HF_HUB_OFFLINE="1")
+        peer = finished.figures()
+
+        indexing = run(*cargo.command("index"))
+        faster("Indexing the Cargo book", indexing.seconds, peer["index"], 2)
+        with cargo.serving() as server:
+            # The peer's last case of each kind is not timed.
+            asking = [server.call("/v1/ask", {"question": question})[0] for question in questions[:-1]]
+            stages = re.findall(
+                r'seconds_sum\{stage="(ask|retrieve|quote)"\} (\S+)', server.call("/metrics")[1]
+            )
+            verifying = [server.call("/v1/verify", {"claim": claim})[0] for claim in claims[:-1]]
+            peak = max(server.megabytes("VmHWM"), indexing.peak_megabytes)
+        faster("A quoted answer, median", median(asking), peer["ask"], 2)
+        faster("Checking a claim, median", median(verifying), peer["verify"], 2)
+        other = finished.peak_megabytes
+        row(
+            "Peak memory, all models in use",
+            f"{peak:.0f} MB",
+            f"PyTorch {other:,.0f} MB",
+            f"1/{other / peak:.1f}",
+            "1/3",
+        )
+        starts = [run(*cargo.command("ask", question)).seconds for question in questions[:REPEATS]]
+        faster("`footnote ask`, from start to answer", median(starts), peer["start"], 4)
+        means = ", ".join(
+            f"{stage} {float(seconds) / len(asking):.3f} s" for stage, seconds in sorted(stages)
+        )
+        self.notes += [f"The mean time of a question's stages: {means}.", f"PyTorch {peer['version']}."]
+
+    def reload(self) -> None:
+        scifact = self.footnote("scifact", "scifact", 100 if self.options.small else None)
+        pages = iter(sorted((scifact.folder / "docs").rglob("*.md")))
+
+        def edit_a_page() -> None:
+            with next(pages).open("a", encoding="utf-8") as page:
+                page.write("\nThe result was later confirmed by a second study.\n")
+
+        first = run(*scifact.command("index", "--json"))
+        share = 10_000 / json.loads(first.output)["passages"]
+        disk = sum(file.stat().st_blocks * 512 for file in (scifact.folder / "state").rglob("*")) / MEGABYTE
+        reloads: list[float] = []
+        with scifact.serving() as server:
+            memory = server.megabytes("VmRSS") - self.models_megabytes
+            while len(reloads) < REPEATS:
+                edit_a_page()
+                seconds, report = server.call("/v1/reload", {})
+                # The automatic refresh may have got there first.
+                reloads += [seconds] * len(json.loads(report)["changed"])
+        edit_a_page()
+        anew = run(*scifact.command("index")).seconds
+        whole = f"first indexing {first.seconds:.0f} s"
+        for measure, seconds, floor in [
+            ("Reloading SciFact with one page edited", median(reloads), "1%"),
+            ("The same by starting `footnote index`", anew, ""),
+        ]:
+            row(measure, f"{seconds:.2f} s", whole, f"{seconds / first.seconds:.2%}", floor)
+        self.notes += [
+            f"SciFact is {10_000 / share:,.0f} passages. With all models and no documents: {self.models_megabytes:.0f} MB.",
+            f"For each 10,000 passages: {memory * share:.0f} MB of memory and {disk * share:.0f} MB of disk.",
+        ]
+
+    def search(self) -> None:
+        passages = 5_000 if self.options.small else 100_000
+        figures = self.inside("benchmark_search", BENCHMARK_PASSAGES=str(passages))
+        small, large = (median(seconds) * 1000 for seconds in figures["seconds"])
+        tenth = f"{small:.1f} ms in {passages // 10:,}"
+        row(
+            f"Search in {passages:,} passages, median",
+            f"{large:.1f} ms",
+            tenth,
+            f"{large / small:.1f}×",
+            "at most 3×",
+        )
+        for measure, key in [("as built", "recall_built"), ("after replacing half", "recall_replaced")]:
+            plain, damped = figures[key]
+            row(
+                f"Recall@20, {measure}",
+                f"{plain:.3f} plain, {damped:.3f} damped",
+                "exact search",
+                floor="0.97",
+            )
+
+
+def build(*arguments: str) -> Path:
+    command = ["cargo", *arguments, "--release", "--locked", "--message-format=json-render-diagnostics"]
+    messages = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return Path([path for line in messages.splitlines() if (path := json.loads(line).get("executable"))][-1])
+
+
+def main() -> None:
+    parts = [Benchmark.encoder, Benchmark.answers, Benchmark.reload, Benchmark.search]
+    parser = argparse.ArgumentParser(description=__doc__)
+    shared = os.environ.get("FOOTNOTE_SHARED", ROOT.parent / "shared")
+    parser.add_argument("--shared", type=Path, default=shared, help="holds data/bench and tools/peer.py")
+    parser.add_argument("--binary", type=Path, help="footnote, instead of a release build")
+    parser.add_argument("--tests", type=Path, help="the library's test program, instead of a release build")
+    parser.add_argument("--only", action="append", choices=[part.__name__ for part in parts])
+    parser.add_argument("--small", action="store_true", help="a quick trial, with one round and few pages")
+    options = parser.parse_args()
+    if not (options.shared / "data/bench").is_dir():
+        parser.error(f"{options.shared} has no data/bench; name the benchmark data with --shared")
+    options.binary = (options.binary or build("build", "--bin", "footnote")).resolve()
+    options.tests = (options.tests or build("test", "--lib", "--no-run")).resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(options, Path(scratch))
+        print("| Measure | Footnote | Against | Ratio | Floor |\n|---|---|---|---|---|")
+        for part in parts:
+            if not options.only or part.__name__ in options.only:
+                part(benchmark)
+        print("", *benchmark.notes, sep="\n")
+
+
+if __name__ == "__main__":
+    main()
