@@ -25,7 +25,8 @@ use project::Project;
 
 const PAGES: u64 = 200;
 const CROWD: u64 = 500;
-const STEADY_PER_SECOND: u32 = 5;
+/// Enough for the ledger to outgrow its cache, before which memory can't level off.
+const STEADY_PER_SECOND: u32 = 25;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -63,7 +64,7 @@ fn burst() {
     println!("peak memory {} MB", megabytes(&bot, "VmHWM"));
 }
 
-/// Each question is a new user's. Every fifth gets a vote, and a tenth of the pages change twice a minute.
+/// Each question is a new user's. One a second gets a vote, and a tenth of the pages change twice a minute.
 fn steady(seconds: u32) {
     let (ai, discord) = (FakeOpenAi::start(), Discord::start());
     let project = manual(&ai);
