@@ -17,10 +17,10 @@ pub(super) fn of(
     key_terms: &KeyTerms,
     passages: &[Studied],
     cuts: &[Cut],
-) -> anyhow::Result<Signals> {
-    let (question, Some(best)) = (&evidence.question, passages.first()) else { return Ok(Signals::new()) };
+) -> Signals {
+    let (question, Some(best)) = (&evidence.question, passages.first()) else { return Signals::new() };
     let Some(window) = best.windows.iter().max_by(|a, b| a.chance.total_cmp(&b.chance)) else {
-        return Ok(Signals::new());
+        return Signals::new();
     };
     let texts: Vec<String> = cuts
         .iter()
@@ -28,17 +28,13 @@ pub(super) fn of(
             format!("{}\n{}", cut.passage.excerpt.hit.topic(), plain_text(&cut.select().collect::<Vec<_>>()))
         })
         .collect();
-    let closely = [best.text_of(&window.window)];
-    let rerank_window = models
-        .reranker
-        .as_ref()
-        .map(|reranker| reranker.score(&question.text, &closely))
-        .transpose()?
-        .map(|logits| logits[0]);
     let in_own_words = |value: f32| (!question.is_foreign).then_some(value);
     let flag = |is_so: bool| Some(f32::from(is_so));
     let focus = log_odds(cuts.iter().map(Cut::chance).sum::<f32>().into());
-    let reader = best.span.map(|(margin, _)| margin);
+    // If those that were read all fell behind, that is bad news, which an absent signal would hide.
+    let read =
+        passages.iter().find(|passage| passage.span.is_some() || passage.bearing.is_some()).unwrap_or(best);
+    let reader = read.span.map(|(margin, _)| margin);
     // The reader learned from encyclopaedias. It decides well there, and rejects good passages about code.
     let is_prose = reader.is_some()
         && passages
@@ -46,15 +42,14 @@ pub(super) fn of(
             .flat_map(|passage| &passage.excerpt.units)
             .all(|unit| !unit.is_code() && !unit.text.contains('`'));
     let in_prose = |value: f32| reader.map(|_| if is_prose { value } else { 0.0 });
-    Ok(signals([
+    signals([
         ("focus", Some(focus)),
         ("focus_in_prose", in_prose(focus)),
         ("focus_agreement", Some(agreement(best.candidate, &evidence.candidates))),
         ("rerank", best.candidate.rerank),
-        ("rerank_window", rerank_window),
         ("cosine", Some(best.excerpt.hit.cosine)),
         ("likeness", models.matcher.as_ref().map(|_| window.likeness)),
-        ("bearing", best.bearing.map(|inference| inference.support)),
+        ("bearing", read.bearing.map(|inference| inference.support)),
         (
             "bearing_of_any",
             passages.iter().filter_map(|passage| Some(passage.bearing?.support)).reduce(f32::max),
@@ -67,7 +62,7 @@ pub(super) fn of(
         ("kind_how_to", flag(question.kind == Kind::HowTo)),
         ("kind_yes_no", flag(question.kind == Kind::YesNo)),
         ("kind_prose", in_prose(1.0)),
-    ]))
+    ])
 }
 
 /// 0 if the embedder and the reranker both put this passage first, and less the further down they put it.

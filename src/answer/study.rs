@@ -110,7 +110,7 @@ impl<'a> Studied<'a> {
         }
     }
 
-    pub(super) fn text_of(&self, window: &Window) -> String {
+    fn text_of(&self, window: &Window) -> String {
         format!("{}: {}", self.excerpt.hit.topic(), plain_text(&window.select(&self.excerpt.units)))
     }
 

@@ -141,7 +141,12 @@ fn cases<T: DeserializeOwned>(file: Option<PathBuf>) -> anyhow::Result<Vec<T>> {
     let case = |line: serde_json::Value| {
         let id = line["id"].to_string();
         let case = T::deserialize(line)?;
-        ensure!(ids.insert(id.clone()), "the id {id} is used twice");
+        if !ids.insert(id.clone()) {
+            tracing::warn!(
+                "{} uses the id {id} twice; tell their predictions apart by their order",
+                file.display()
+            );
+        }
         Ok(case)
     };
     json_lines(&file, case)

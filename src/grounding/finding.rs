@@ -1,13 +1,18 @@
 //! What was found for and against one statement.
 
+use std::collections::HashSet;
+
 use super::Window;
 use crate::confidence::{Outcome, Signals, StatementMeasurements};
+use crate::index::{fold, words};
 use crate::models::Inference;
 
 /// The log odds from which a window is taken to speak for or against the statement by itself.
 const OUTSPOKEN: f32 = 2.0;
 /// How much less relevant than the best a window may be, and still be about the same thing.
 const SAME_SUBJECT: f32 = 0.12;
+/// Of their words.
+const TWINS_SHARE: f32 = 0.7;
 
 #[derive(Default)]
 pub(crate) struct Finding {
@@ -81,11 +86,15 @@ impl Finding {
     /// Two passages on the statement's subject, of which the first supports it and the second contradicts it.
     pub(crate) fn dispute(&self) -> Option<[&Window; 2]> {
         let best = self.readings.first()?.relevance;
-        let on_subject = || self.readings.iter().filter(|reading| reading.relevance >= best - SAME_SUBJECT);
-        let backing = on_subject().find(|reading| reading.inference.net_support() >= OUTSPOKEN)?;
-        let opposing = on_subject().find(|reading| {
-            reading.window.passage != backing.window.passage
-                && reading.inference.net_opposition() >= OUTSPOKEN
+        let on_subject = |reading: &Reading| reading.relevance >= best - SAME_SUBJECT;
+        let backing = self
+            .readings
+            .iter()
+            .find(|reading| on_subject(reading) && reading.inference.net_support() >= OUTSPOKEN)?;
+        let opposing = self.readings.iter().find(|reading| {
+            let is_rival = reading.window.passage != backing.window.passage
+                && (on_subject(reading) || reading.is_twin_of(backing));
+            is_rival && reading.inference.net_opposition() >= OUTSPOKEN
         })?;
         Some([&backing.window, &opposing.window])
     }
@@ -103,6 +112,13 @@ impl Finding {
 }
 
 impl Reading {
+    /// An outdated copy differs in just the word that the statement turns on, which costs it much relevance.
+    fn is_twin_of(&self, other: &Self) -> bool {
+        let [ours, theirs] =
+            [self, other].map(|reading| words(&reading.text).map(fold).collect::<HashSet<_>>());
+        ours.intersection(&theirs).count() as f32 >= TWINS_SHARE * ours.union(&theirs).count() as f32
+    }
+
     /// Entailment models read text about something else as contradiction, so relevance counts too.
     pub(super) fn weighed(&self, strength: impl Fn(Inference) -> f32) -> f32 {
         strength(self.inference) + 8.0 * self.relevance

@@ -11,6 +11,7 @@ mod generating;
 mod indexing;
 mod quoting;
 mod real;
+mod regression;
 mod verifying;
 
 use openai::FakeOpenAi;

@@ -71,7 +71,7 @@ fn real_models_remove_a_contradicted_statement_and_mend_a_marker() {
 fn real_models_leave_an_open_claim_to_a_judge_that_can_quote() {
     let ai = FakeOpenAi::start();
     let project = about(BACKUP_PAGE).with_llm(&ai.url());
-    let claim = "Last week's backup should still be around.";
+    let claim = "Backups are probably kept long enough.";
     ai.reply(r#"{"verdict": "supported", "quotation": "are kept for 30 days"}"#);
     let judged = project.json(&["verify", claim]);
     assert_eq!([&judged["verdict"], &judged["level"]], ["supported", "medium"]);
