@@ -48,7 +48,9 @@ pub(crate) fn generate(
     if is_refusal(&statements) {
         return Ok(Generated::Refusal);
     }
-    statements.retain(|statement| !statement.unit.text.contains(REFUSAL_WORD));
+    // Small models repeat the question, which would otherwise pass as a statement and get a citation.
+    statements
+        .retain(|statement| !statement.unit.text.contains(REFUSAL_WORD) && statement.unit.text != *question);
     if cut_off {
         statements.pop();
     }

@@ -15,6 +15,8 @@ const MOST_PASSAGES: usize = 3;
 const PRICE_OF_A_CHAR: f32 = 0.000_06;
 /// Turning to another passage costs the reader as much as this many characters.
 const CHARS_OF_A_PASSAGE: usize = 40;
+/// Under this, a passage is beside the point however short it is.
+const LEAST_CHANCE: f32 = 0.025;
 
 pub(crate) struct Quotation {
     pub draft: Draft,
@@ -47,7 +49,9 @@ fn choose<'a>(passages: &'a [Studied]) -> Vec<Cut<'a>> {
         let best = options
             .iter()
             .filter_map(|cuts| cuts.iter().max_by(|a, b| a.worth(price).total_cmp(&b.worth(price))));
-        let worthwhile = best.enumerate().filter(|(rank, cut)| *rank == 0 || cut.worth(price) > 0.0);
+        let worthwhile = best
+            .enumerate()
+            .filter(|(rank, cut)| *rank == 0 || (cut.worth(price) > 0.0 && cut.chance() >= LEAST_CHANCE));
         let chosen: Vec<Cut> = worthwhile
             .take(MOST_PASSAGES)
             .map(|(_, cut)| Cut { passage: cut.passage, units: cut.units.clone() })

@@ -9,7 +9,9 @@ use crate::document::Unit;
 
 /// A statement that is less likely than this to be supported is removed.
 const UNFOUNDED: f64 = 0.02;
-/// Between the two, an LLM is asked.
+/// So is one that is this likely to be contradicted.
+const CONTRADICTED: f64 = 0.85;
+/// With less support than this, an LLM is asked.
 const FOUNDED: f64 = 0.35;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -78,8 +80,9 @@ impl Grounder<'_> {
         question: &str,
     ) -> anyhow::Result<Review> {
         let mut finding = self.examine(statement, premises, question)?;
-        let support =
-            self.decider.odds_of_statement(&finding.signals).map(|odds| odds[Outcome::Supported.class()]);
+        let odds = self.decider.odds_of_statement(&finding.signals);
+        let support = odds.as_ref().map(|odds| odds[Outcome::Supported.class()]);
+        let is_contradicted = odds.is_some_and(|odds| odds[Outcome::Contradicted.class()] >= CONTRADICTED);
         // "There are five ways:" counts the items below it, which the documents need not have done.
         let counts_items = statement.ends_with(':') && !statement.contains(|c: char| c.is_ascii_digit());
         finding.absent_number.take_if(|_| counts_items);
@@ -96,7 +99,7 @@ impl Grounder<'_> {
                 kept(&finding, premises, support.map(|support| support.max(0.75)))
             }
             (Some(_), _) => Review::Removed,
-            (None, Some(support)) if support < UNFOUNDED => Review::Removed,
+            (None, Some(support)) if support < UNFOUNDED || is_contradicted => Review::Removed,
             (None, _) => kept(&finding, premises, support),
         })
     }

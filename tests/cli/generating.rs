@@ -24,6 +24,11 @@ fn thoughts_ratings_and_markers_for_no_passage_are_never_shown() {
 }
 
 #[test]
+fn an_echo_of_the_question_is_dropped() {
+    assert_eq!(reply_to(&format!("It is on port 8080 [1]. {QUESTION}"))["answer"], "It is on port 8080. [1]");
+}
+
+#[test]
 fn a_refusal_in_any_language_gives_the_fallback() {
     for refusal in ["NO_ANSWER", "No dispongo de información [1]."] {
         assert_fallback(&reply_to(refusal));

@@ -63,7 +63,7 @@ fn real_models_remove_a_contradicted_statement_and_mend_a_marker() {
     ai.reply(r#"{"verdict": "supported", "quotation": "Backups never run at night"}"#);
     let reply = project.json(&["ask", QUESTION]);
     let shown = [&reply["answer"], &reply["sources"][0]["page"], &reply["level"]];
-    assert_eq!(shown, ["It listens on port 8080. [1]", "server.md", "low"], "{reply:#}");
+    assert_eq!(shown, ["It listens on port 8080. [1]", "paper.md", "low"], "{reply:#}");
 }
 
 #[test]

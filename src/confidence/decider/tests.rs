@@ -10,7 +10,7 @@ fn lineup() -> Lineup {
 fn decider(lineup: Lineup) -> Decider {
     let own = Calibration::from_json(
         r#"{"format": 1, "scales": {
-            "quoted": {"models": {"embedder": "e", "reranker": "r"}, "fitted_on": [], "cases": 9,
+            "quoted": {"models": {"embedder": "e", "reranker": "r", "entailment": "n"}, "fitted_on": [], "cases": 9,
                 "fit": {"intercepts": [0], "signals": {"x": {"mean": 0, "spread": 1, "weights": [1]}}}},
             "claims": {"models": {"embedder": "e", "reranker": "r", "entailment": "n"}, "fitted_on": [], "cases": 9,
                 "fit": {"intercepts": [0, 0], "signals": {"for": {"mean": 0, "spread": 1, "weights": [1, 0]},
