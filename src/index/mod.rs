@@ -13,7 +13,6 @@ mod terms;
 mod transfer;
 
 use std::collections::{BTreeMap, HashSet};
-
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -71,7 +70,7 @@ impl Index {
                 build_graph(&store, &entries).ok()
             }
         };
-        let snapshot = Snapshot::new(manifest, pages, entries, graph, language)?;
+        let snapshot = Snapshot::new(manifest, pages, entries, graph, language);
         Ok(Self { store, language, current: ArcSwap::from_pointee(snapshot), publishing: Mutex::new(()) })
     }
 
@@ -132,7 +131,8 @@ impl Index {
             removals,
         };
         let keys: HashSet<u64> = entries.iter().map(|entry| entry.key).collect();
-        let snapshot = Arc::new(Snapshot::new(manifest, pages, entries, graph, self.language)?);
+        let snapshot = Arc::new(Snapshot::new(manifest, pages, entries, graph, self.language));
+        snapshot.warm_up_from(&previous);
         self.store.publish(&snapshot.manifest, snapshot.pages())?;
         self.current.store(snapshot.clone());
         if let Err(error) = self.store.forget_all_but(&snapshot.manifest, &keys) {

@@ -5,8 +5,6 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
-use rayon::prelude::*;
-
 use super::entries::{Entry, Place};
 use super::graph::Graph;
 use super::keywords::Keywords;
@@ -26,7 +24,8 @@ pub(crate) struct Snapshot {
     pages: Vec<Arc<StoredPage>>,
     entries: Vec<Entry>,
     positions: HashMap<u64, usize>,
-    keywords: Keywords,
+    /// Made when first searched, which `footnote index` never does.
+    keywords: OnceLock<Keywords>,
     sample: OnceLock<Sample>,
 }
 
@@ -78,10 +77,29 @@ impl Snapshot {
         entries: Vec<Entry>,
         graph: Option<Graph>,
         language: Language,
-    ) -> anyhow::Result<Self> {
-        let keywords = Keywords::new(entries.par_iter().map(|entry| entry.keywords(&pages)), language)?;
+    ) -> Self {
         let positions = entries.iter().enumerate().map(|(position, entry)| (entry.key, position)).collect();
-        Ok(Self { manifest, graph, language, pages, entries, positions, keywords, sample: OnceLock::new() })
+        let (keywords, sample) = (OnceLock::new(), OnceLock::new());
+        Self { manifest, graph, language, pages, entries, positions, keywords, sample }
+    }
+
+    /// Does now what the first search would have to wait for.
+    pub(crate) fn warm_up(&self) {
+        self.keywords_after(None);
+    }
+
+    /// Makes it as ready as the snapshot that it is about to replace.
+    pub(super) fn warm_up_from(&self, previous: &Self) {
+        if let Some(keywords) = previous.keywords.get() {
+            self.keywords_after(Some(keywords));
+        }
+    }
+
+    fn keywords_after(&self, previous: Option<&Keywords>) -> &Keywords {
+        self.keywords.get_or_init(|| {
+            let text = |position: usize| self.entries[position].keywords(&self.pages);
+            Keywords::new(self.entries.len(), text, self.language, previous).expect("memory can be written")
+        })
     }
 
     /// In order of path.
@@ -137,7 +155,7 @@ impl Snapshot {
         count: usize,
     ) -> anyhow::Result<Vec<Hit>> {
         let Some(graph) = &self.graph else { return Ok(Vec::new()) };
-        let by_keyword = self.keywords.search(query_terms, SCORED_BY_KEYWORD.max(count))?;
+        let by_keyword = self.keywords_after(None).search(query_terms, SCORED_BY_KEYWORD.max(count))?;
         let mut found: BTreeMap<usize, f32> = by_keyword.iter().take(count).copied().collect();
         let by_keyword: HashMap<usize, f32> = by_keyword.into_iter().collect();
         let nearest = [graph.nearest(&probe.plain, count)?, graph.nearest(&probe.damped, count)?];
@@ -195,7 +213,7 @@ impl Snapshot {
 
     /// How many distinct passages hold the term.
     pub(crate) fn frequency(&self, term: &str) -> usize {
-        self.keywords.frequency(term)
+        self.keywords_after(None).frequency(term)
     }
 
     pub(crate) fn key_terms(&self, text: &str) -> KeyTerms {

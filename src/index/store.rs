@@ -4,7 +4,6 @@
 //! manifest, one key, after everything that it names has been flushed.
 
 use std::collections::HashSet;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -18,8 +17,12 @@ use crate::document::{Page, Passage, cut_into_passages, inline};
 use crate::storage::{Damaged, Format};
 
 /// Raise the version, with a migration, when a stored type changes: postcard records no field names.
-const FORMAT: Format =
-    Format { name: "index", version: 1, remedy: "delete that folder and run `footnote index`" };
+const FORMAT: Format = Format {
+    name: "index",
+    version: 1,
+    cache_bytes: 8 << 20,
+    remedy: "delete that folder and run `footnote index`",
+};
 /// Under the size at which sled moves a record to a file of its own.
 const GRAPH_PIECE_BYTES: usize = 96 * 1024;
 
