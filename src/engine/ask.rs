@@ -47,8 +47,7 @@ impl Core {
             (self.snapshot()?, self.decider_for(asking), self.conversation(asking, deadline));
         let mut attempt = self.quote_in_context(&snapshot, question, asking.earlier.as_deref())?;
         if let Some(llm) = llm.as_ref().filter(|_| attempt.measured.drafted != Drafted::NoPassages) {
-            let grounder =
-                Grounder { models: &self.models, snapshot: &snapshot, decider: &decider, llm: Some(llm) };
+            let grounder = self.grounder(&snapshot, &decider, Some(llm));
             self.generate_instead(&mut attempt, llm, &grounder, asking.language)?;
         }
         attempt.measured.doubt = asking.doubt;
@@ -79,6 +78,8 @@ impl Core {
     }
 
     fn quote(&self, snapshot: &Snapshot, question: Question) -> anyhow::Result<Attempt> {
+        // Behind a server that hangs, waiting for one's turn would only add up the timeouts.
+        let _turn = self.settings.embeddings.url.is_none().then(|| self.turns.take(&question.text));
         let evidence = timed("retrieve", || retrieve(snapshot, &self.models, question, RERANKED))?;
         let Quotation { draft, signals, is_lookup } =
             timed("quote", || quote(snapshot, &self.models, &evidence))?;

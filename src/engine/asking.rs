@@ -4,6 +4,8 @@ use std::time::Instant;
 
 use super::Core;
 use crate::confidence::Decider;
+use crate::grounding::Grounder;
+use crate::index::Snapshot;
 use crate::locale::Language;
 use crate::models::Conversation;
 
@@ -36,5 +38,14 @@ impl Core {
     pub(super) fn conversation(&self, asking: &Asking, deadline: Instant) -> Option<Conversation<'_>> {
         let llm = self.models.llm.as_deref().filter(|_| asking.may_use_llm)?;
         Some(Conversation::new(llm, &self.models.prompts, &self.settings.llm, deadline))
+    }
+
+    pub(super) fn grounder<'a>(
+        &'a self,
+        snapshot: &'a Snapshot,
+        decider: &'a Decider,
+        llm: Option<&'a Conversation<'a>>,
+    ) -> Grounder<'a> {
+        Grounder { models: &self.models, snapshot, decider, llm }
     }
 }

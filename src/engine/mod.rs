@@ -13,6 +13,7 @@ mod search;
 mod status;
 mod trace;
 mod transfer;
+mod turns;
 mod verdict;
 mod verify;
 mod watching;
@@ -54,6 +55,7 @@ struct Core {
     index: Index,
     calibrations: Calibrations,
     gate: Gate,
+    turns: turns::Turns,
     reloads: reload::Reloads,
 }
 
@@ -102,6 +104,7 @@ impl Engine {
             calibrations: Calibrations::open(&settings, settings.collection(), &models)?,
             models,
             gate: Gate::new(&settings.limits),
+            turns: turns::Turns::default(),
             reloads: reload::Reloads::default(),
             settings,
         })))
@@ -129,7 +132,11 @@ impl Engine {
     /// Fetches and loads every model, so that the first asker doesn't wait for it.
     pub(crate) async fn warm_up(&self) -> Result<(), Error> {
         self.prepare_index().await?;
-        self.run(|core| core.models.warm_up()).await
+        self.run(|core| {
+            core.index.snapshot().warm_up();
+            core.models.warm_up()
+        })
+        .await
     }
 
     /// Rebuilds an index that another embedder made. That is slow, so it has no deadline.

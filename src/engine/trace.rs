@@ -9,7 +9,7 @@ use super::{Asking, Core, Engine};
 use crate::answer::{Excerpt, read_statements, sections_within};
 use crate::document::{Unit, lay_out};
 use crate::error::Error;
-use crate::grounding::{Grounder, Premise, split_claim};
+use crate::grounding::{Premise, split_claim};
 use crate::models::{Room, Task};
 
 impl Engine {
@@ -51,8 +51,7 @@ impl Engine {
         self.trace(question, move |core, question, asking, deadline| {
             let (snapshot, decider, llm) =
                 (core.snapshot()?, core.decider(), core.conversation(asking, deadline));
-            let grounder =
-                Grounder { models: &core.models, snapshot: &snapshot, decider: &decider, llm: llm.as_ref() };
+            let grounder = core.grounder(&snapshot, &decider, llm.as_ref());
             let texts: Vec<String> =
                 passages.iter().map(|(_, units)| lay_out(units, |_, unit| unit.to_string())).collect();
             let premises: Vec<_> =

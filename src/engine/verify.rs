@@ -36,8 +36,7 @@ impl Core {
     pub(super) fn check(&self, claim: &str, asking: &Asking, deadline: Instant) -> anyhow::Result<Checked> {
         let (snapshot, decider, llm) =
             (self.snapshot()?, self.decider_for(asking), self.conversation(asking, deadline));
-        let grounder =
-            Grounder { models: &self.models, snapshot: &snapshot, decider: &decider, llm: llm.as_ref() };
+        let grounder = self.grounder(&snapshot, &decider, llm.as_ref());
         let mut statements: Vec<CheckedStatement> = Vec::new();
         for text in split_claim(claim, snapshot.language) {
             let whole =

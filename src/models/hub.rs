@@ -25,10 +25,14 @@ const POOLING: &str = "1_Pooling/config.json";
 const STALL_TIMEOUT: Duration = Duration::from_secs(120);
 const RETRY_DELAYS: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(1)];
 
+pub(super) fn cache(settings: &config::Models) -> Option<PathBuf> {
+    settings.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("footnote/models")))
+}
+
 /// The folder that holds the model, downloaded first if need be.
 pub(super) fn fetch(settings: &config::Models, name: &str, revision: &str) -> anyhow::Result<PathBuf> {
-    let cache = settings.cache.clone().or_else(|| Some(dirs::cache_dir()?.join("footnote/models")));
-    let cache = cache.context("there is no home folder to keep models in; set FOOTNOTE_MODEL_CACHE")?;
+    let cache =
+        cache(settings).context("there is no home folder to keep models in; set FOOTNOTE_MODEL_CACHE")?;
     let folder = cache.join(name).join(revision);
     // The weights arrive last, so they mark a whole model.
     if folder.join(WEIGHTS).is_file() {

@@ -9,16 +9,20 @@ use anyhow::{Context, ensure};
 use rayon::prelude::*;
 
 use super::catalogue::{self, Role};
-use super::encoder::{Classifier, SentenceEncoder, SpanFinder};
+use super::encoder::{Classifier, Files, SentenceEncoder, SpanFinder};
+use super::memo::Memo;
 use super::{Embedder, Entailment, Inference, Model, Reader, Reranker, Span, TRAFFIC, hub};
 use crate::config::{self, ModelChoice};
 
-pub(super) struct Local<T> {
+/// A model `T`, which makes an `R` of each text.
+pub(super) struct Local<T, R> {
     role: Role,
     origin: Origin,
-    load: fn(&Path) -> anyhow::Result<T>,
+    packed: Option<PathBuf>,
+    load: fn(&Files) -> anyhow::Result<T>,
     loading: Mutex<()>,
     loaded: OnceLock<Arc<T>>,
+    memo: Memo<R>,
 }
 
 enum Origin {
@@ -26,12 +30,12 @@ enum Origin {
     Folder(PathBuf),
 }
 
-impl<T: Any + Send + Sync> Local<T> {
+impl<T: Any + Send + Sync, R: Clone + Send + 'static> Local<T, R> {
     pub(super) fn new(
         role: Role,
         choice: ModelChoice,
         settings: &config::Models,
-        load: fn(&Path) -> anyhow::Result<T>,
+        load: fn(&Files) -> anyhow::Result<T>,
     ) -> Option<Self> {
         let origin = match choice {
             ModelChoice::None => return None,
@@ -42,7 +46,17 @@ impl<T: Any + Send + Sync> Local<T> {
                 Origin::Hub { settings: Box::new(settings.clone()), name, revision }
             }
         };
-        Some(Self { role, origin, load, loading: Mutex::new(()), loaded: OnceLock::new() })
+        // No owner on the hub has a name that starts with a dot.
+        let packed = hub::cache(settings).map(|cache| cache.join(".packed"));
+        Some(Self {
+            role,
+            origin,
+            packed,
+            load,
+            loading: Mutex::new(()),
+            loaded: OnceLock::new(),
+            memo: Memo::new(),
+        })
     }
 
     fn folder(&self) -> anyhow::Result<PathBuf> {
@@ -66,36 +80,42 @@ impl<T: Any + Send + Sync> Local<T> {
         if let Some(model) = self.loaded.get() {
             return Ok(model);
         }
-        let folder = self.folder()?;
-        let model = shared(&folder, self.load).with_context(|| self.unusable(&folder))?;
+        let files = Files { folder: self.folder()?, packed: self.packed.clone() };
+        let model = shared(&files, self.load).with_context(|| self.unusable(&files.folder))?;
         Ok(self.loaded.get_or_init(|| model))
+    }
+
+    /// Runs the model on each text, on all cores. `common` is whatever else `run` gives it to read.
+    fn each(
+        &self,
+        common: &str,
+        texts: &[String],
+        run: impl Fn(&T, &str) -> anyhow::Result<R> + Sync,
+    ) -> anyhow::Result<Vec<R>> {
+        let (model, _call) = (self.get()?, TRAFFIC.call());
+        let result = |text: &String| self.memo.recall_or((common, text), || run(model, text));
+        texts.par_iter().with_max_len(1).map(result).collect()
     }
 }
 
 /// Collections that use the same model keep one copy of it in memory.
 fn shared<T: Any + Send + Sync>(
-    folder: &Path,
-    load: fn(&Path) -> anyhow::Result<T>,
+    files: &Files,
+    load: fn(&Files) -> anyhow::Result<T>,
 ) -> anyhow::Result<Arc<T>> {
     static LOADED: Mutex<Vec<(PathBuf, Weak<dyn Any + Send + Sync>)>> = Mutex::new(Vec::new());
     let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
     loaded.retain(|(_, model)| model.strong_count() > 0);
-    let mut from_there = loaded.iter().filter(|(path, _)| path == folder);
+    let mut from_there = loaded.iter().filter(|(path, _)| *path == files.folder);
     if let Some(model) = from_there.find_map(|(_, model)| model.upgrade()?.downcast().ok()) {
         return Ok(model);
     }
-    let model = Arc::new(load(folder)?);
-    loaded.push((folder.to_owned(), Arc::<T>::downgrade(&model) as _));
+    let model = Arc::new(load(files)?);
+    loaded.push((files.folder.clone(), Arc::<T>::downgrade(&model) as _));
     Ok(model)
 }
 
-/// Runs a model on each text, on all cores.
-fn each<T: Send>(texts: &[String], run: impl Fn(&str) -> anyhow::Result<T> + Sync) -> anyhow::Result<Vec<T>> {
-    let _call = TRAFFIC.call();
-    texts.par_iter().with_max_len(1).map(|text| run(text)).collect()
-}
-
-impl<T: Any + Send + Sync> Model for Local<T> {
+impl<T: Any + Send + Sync, R: Clone + Send + 'static> Model for Local<T, R> {
     fn name(&self) -> String {
         match &self.origin {
             Origin::Hub { name, .. } => name.clone(),
@@ -110,7 +130,7 @@ impl<T: Any + Send + Sync> Model for Local<T> {
     }
 }
 
-impl Embedder for Local<SentenceEncoder> {
+impl Embedder for Local<SentenceEncoder, Vec<f32>> {
     fn identity(&self) -> anyhow::Result<String> {
         if let Origin::Hub { name, revision, .. } = &self.origin
             && revision.len() == 40
@@ -126,16 +146,15 @@ impl Embedder for Local<SentenceEncoder> {
     }
 
     fn embed(&self, texts: &[String]) -> anyhow::Result<Vec<Vec<f32>>> {
-        let model = self.get()?;
-        each(texts, |text| model.embed(text))
+        self.each("", texts, SentenceEncoder::embed)
     }
 }
 
 pub(super) struct RelevanceClassifier(Classifier);
 
 impl RelevanceClassifier {
-    pub(super) fn load(folder: &Path) -> anyhow::Result<Self> {
-        let classifier = Classifier::load(folder)?;
+    pub(super) fn load(files: &Files) -> anyhow::Result<Self> {
+        let classifier = Classifier::load(files)?;
         ensure!(
             classifier.classes() == 1,
             "it gives {} scores, and a reranker gives one",
@@ -145,17 +164,17 @@ impl RelevanceClassifier {
     }
 }
 
-impl Reranker for Local<RelevanceClassifier> {
+impl Reranker for Local<RelevanceClassifier, f32> {
     fn score(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<f32>> {
-        let RelevanceClassifier(model) = self.get()?;
-        each(passages, |passage| Ok(model.logits(question, passage)?[0]))
+        self.each(question, passages, |RelevanceClassifier(model), passage| {
+            Ok(model.logits(question, passage)?[0])
+        })
     }
 }
 
-impl Reader for Local<SpanFinder> {
+impl Reader for Local<SpanFinder, Span> {
     fn read(&self, question: &str, passages: &[String]) -> anyhow::Result<Vec<Span>> {
-        let model = self.get()?;
-        each(passages, |passage| model.best_span(question, passage))
+        self.each(question, passages, |model, passage| model.best_span(question, passage))
     }
 }
 
@@ -165,8 +184,8 @@ pub(super) struct InferenceClassifier {
 }
 
 impl InferenceClassifier {
-    pub(super) fn load(folder: &Path) -> anyhow::Result<Self> {
-        let classifier = Classifier::load(folder)?;
+    pub(super) fn load(files: &Files) -> anyhow::Result<Self> {
+        let classifier = Classifier::load(files)?;
         let [Some(entailment), Some(contradiction), Some(neutral)] =
             ["entail", "contradict", "neutral"].map(|name| classifier.class(name))
         else {
@@ -176,15 +195,13 @@ impl InferenceClassifier {
     }
 }
 
-impl Entailment for Local<InferenceClassifier> {
+impl Entailment for Local<InferenceClassifier, Inference> {
     fn infer(&self, premises: &[String], statement: &str) -> anyhow::Result<Vec<Inference>> {
-        let model = self.get()?;
-        let infer = |premise: &str| {
+        self.each(statement, premises, |model, premise| {
             let logits = model.classifier.logits(premise, statement)?;
             let [entailment, contradiction, neutral] = model.classes.map(|class| logits[class]);
             Ok(Inference { support: entailment - neutral, opposition: contradiction - neutral })
-        };
-        each(premises, infer)
+        })
     }
 }
 
@@ -194,7 +211,9 @@ mod tests {
 
     #[test]
     fn a_model_is_shared_for_as_long_as_it_is_used() {
-        let load = |folder, load: fn(&Path) -> anyhow::Result<u8>| shared(Path::new(folder), load).unwrap();
+        let load = |folder: &str, load: fn(&Files) -> anyhow::Result<u8>| {
+            shared(&Files { folder: folder.into(), packed: None }, load).unwrap()
+        };
         let first = load("a", |_| Ok(1));
         assert_eq!((*load("a", |_| Ok(2)), *load("b", |_| Ok(3))), (1, 3));
         drop(first);

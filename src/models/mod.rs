@@ -7,6 +7,7 @@ mod encoder;
 mod health;
 mod hub;
 mod local;
+mod memo;
 mod priority;
 mod prompts;
 #[cfg(test)]

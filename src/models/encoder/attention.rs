@@ -15,7 +15,7 @@ use super::lanes::power_of_two;
 use super::ops::add;
 
 /// Rows that are multiplied at once: with two vectors each, enough to keep the multipliers busy.
-const ROWS: usize = 4;
+const ROWS: usize = 6;
 
 /// Each matrix has a row of `width` for each token. There may be fewer queries than keys.
 pub(super) struct Head<'a> {
@@ -24,13 +24,14 @@ pub(super) struct Head<'a> {
     pub values: Vec<f32>,
     pub width: usize,
     /// With the result of [`relative_buckets`].
-    pub relative: Option<(&'a Positions, &'a [usize])>,
+    pub relative: Option<(Positions<'a>, &'a [usize])>,
 }
 
 /// The relative position embeddings, projected like one head's tokens.
-pub(super) struct Positions {
-    pub queries: Vec<f16>,
-    pub keys: Vec<f16>,
+#[derive(Clone, Copy)]
+pub(super) struct Positions<'a> {
+    pub queries: &'a [f16],
+    pub keys: &'a [f16],
 }
 
 impl SimdOp for Head<'_> {
@@ -78,7 +79,7 @@ impl Head<'_> {
         let mut scores = vec![0.0; wanted.next_multiple_of(lanes) * tokens];
         let (mut tile, mut products) = (vec![0.0; width * lanes], Vec::new());
         for (own, table, by_query) in
-            [(&self.queries, &positions.keys, true), (&self.keys, &positions.queries, false)]
+            [(&self.queries, positions.keys, true), (&self.keys, positions.queries, false)]
         {
             let table = table[used.clone()].to_f32_vec();
             for (first, rows) in (0..).step_by(lanes).zip(own.chunks(lanes * width)) {
@@ -91,10 +92,14 @@ impl Head<'_> {
                 products.resize((highest + 1 - lowest) * lanes, 0.0);
                 multiply(isa, &table[lowest * width..], [width, 1], &tile, &mut products);
                 for key in keys {
-                    for query in queries.clone() {
-                        let lane = if by_query { query - first } else { key - first };
-                        scores[(query / lanes * tokens + key) * lanes + query % lanes] +=
-                            products[(bucket(query, key) - lowest) * lanes + lane];
+                    for start in queries.clone().step_by(lanes) {
+                        let sums =
+                            &mut scores[start * tokens + key * lanes..][..lanes.min(queries.end - start)];
+                        let (lane, step) = if by_query { (0, 1) } else { (key - first, 0) };
+                        let rows = &buckets[tokens - 1 + start - key..];
+                        for (at, (sum, row)) in sums.iter_mut().zip(rows).enumerate() {
+                            *sum += products[(row - buckets[0] - lowest) * lanes + lane + at * step];
+                        }
                     }
                 }
             }
@@ -122,8 +127,14 @@ fn multiply<I: Isa>(isa: I, left: &[f32], strides: [usize; 2], right: &[f32], pr
     for row in (0..tiled).step_by(ROWS) {
         multiply_rows::<I, ROWS>(isa, &left[row * strides[0]..], strides, right, &mut product[row * lanes..]);
     }
-    for row in tiled..product.len() / lanes {
-        multiply_rows::<I, 1>(isa, &left[row * strides[0]..], strides, right, &mut product[row * lanes..]);
+    let (left, product) = (left.get(tiled * strides[0]..).unwrap_or_default(), &mut product[tiled * lanes..]);
+    match product.len() / lanes {
+        1 => multiply_rows::<I, 1>(isa, left, strides, right, product),
+        2 => multiply_rows::<I, 2>(isa, left, strides, right, product),
+        3 => multiply_rows::<I, 3>(isa, left, strides, right, product),
+        4 => multiply_rows::<I, 4>(isa, left, strides, right, product),
+        5 => multiply_rows::<I, 5>(isa, left, strides, right, product),
+        _ => {}
     }
 }
 
@@ -208,7 +219,7 @@ mod tests {
                 let row =
                     |table: &[f16]| table[buckets[tokens - 1 + at - other] * width..][..width].to_f32_vec();
                 let score =
-                    dot(query, key) + dot(query, &row(&positions.keys)) + dot(key, &row(&positions.queries));
+                    dot(query, key) + dot(query, &row(positions.keys)) + dot(key, &row(positions.queries));
                 (score / (3.0 * width as f32).sqrt()).exp()
             };
             let weights: Vec<f32> = head.keys.chunks(width).enumerate().map(weight).collect();
@@ -225,11 +236,11 @@ mod tests {
         let (mut random, span) = (fastrand::Rng::with_seed(1), 16);
         let mut numbers = |count: usize| (0..count).map(|_| random.f32() * 4.0 - 2.0).collect::<Vec<_>>();
         for (tokens, wanted, width) in [(1, 1, 8), (37, 37, 6), (37, 1, 8), (32, 32, 4)] {
-            let mut table = || numbers(2 * span * width).into_iter().map(f16::from_f32).collect();
-            let positions = Positions { queries: table(), keys: table() };
+            let mut table = || numbers(2 * span * width).into_iter().map(f16::from_f32).collect::<Vec<_>>();
+            let positions = Positions { queries: &table(), keys: &table() };
             let buckets = relative_buckets(tokens, span, 64);
             let [queries, keys, values] = [wanted, tokens, tokens].map(|rows| numbers(rows * width));
-            for relative in [None, Some((&positions, buckets.as_slice()))] {
+            for relative in [None, Some((positions, buckets.as_slice()))] {
                 let head = || Head {
                     queries: queries.clone(),
                     keys: keys.clone(),

@@ -5,12 +5,14 @@
 //! varies widely, and the layer's bias and weights make up for both.
 
 use rten_simd::SimdOp;
+use serde::{Deserialize, Serialize};
 
 use super::kernels::{GROUP_INPUTS, Token};
 use super::lanes::{Balanced, Quantise};
 
 const LEAST_FACTOR: f32 = 1.0 / 32.0;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Balance {
     pub usual: Vec<f32>,
     /// At most 1.

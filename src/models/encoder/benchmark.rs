@@ -38,7 +38,7 @@ fn benchmark_encoder() {
     let folder = std::env::var("BENCHMARK_MODEL").expect("BENCHMARK_MODEL names a model's folder");
     let one_core = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let figures = one_core.install(|| {
-        let (encoder, _) = Encoder::load(Path::new(&folder), 256).unwrap();
+        let (encoder, _) = Encoder::load(&Files { folder: folder.into(), packed: None }, 256).unwrap();
         let speed = |tokens: usize| {
             let encoding = encoder.tokenize("word ".repeat(tokens - 2)).unwrap();
             assert_eq!(encoding.len(), tokens);

@@ -1,13 +1,11 @@
 //! What is read off the encoder: a vector, class logits or a span.
 
-use std::path::Path;
-
 use anyhow::{Context, ensure};
 use rten_simd::SimdUnaryOp;
 use rten_vecmath::{Gelu, Tanh};
 
-use super::Encoder;
 use super::ops::{FloatLinear, add};
+use super::{Encoder, Files};
 use crate::models::Span;
 
 const EMBEDDING_TOKENS: usize = 256;
@@ -20,10 +18,10 @@ pub(in crate::models) struct SentenceEncoder {
 }
 
 impl SentenceEncoder {
-    pub(in crate::models) fn load(folder: &Path) -> anyhow::Result<Self> {
-        let pooling = std::fs::read(folder.join("1_Pooling/config.json")).unwrap_or_default();
+    pub(in crate::models) fn load(files: &Files) -> anyhow::Result<Self> {
+        let pooling = std::fs::read(files.folder.join("1_Pooling/config.json")).unwrap_or_default();
         let pooling: serde_json::Value = serde_json::from_slice(&pooling).unwrap_or_default();
-        let (encoder, _) = Encoder::load(folder, EMBEDDING_TOKENS)?;
+        let (encoder, _) = Encoder::load(files, EMBEDDING_TOKENS)?;
         Ok(Self { encoder, first_token_only: pooling["pooling_mode_cls_token"] == true })
     }
 
@@ -46,8 +44,8 @@ pub(in crate::models) struct Classifier {
 }
 
 impl Classifier {
-    pub(in crate::models) fn load(folder: &Path) -> anyhow::Result<Self> {
-        let (encoder, weights) = Encoder::load(folder, PAIR_TOKENS)?;
+    pub(in crate::models) fn load(files: &Files) -> anyhow::Result<Self> {
+        let (encoder, weights) = Encoder::load(files, PAIR_TOKENS)?;
         let names = if weights.has("classifier.out_proj.weight") {
             ["classifier.dense", "classifier.out_proj"]
         } else {
@@ -91,8 +89,8 @@ pub(in crate::models) struct SpanFinder {
 }
 
 impl SpanFinder {
-    pub(in crate::models) fn load(folder: &Path) -> anyhow::Result<Self> {
-        let (encoder, weights) = Encoder::load(folder, PAIR_TOKENS)?;
+    pub(in crate::models) fn load(files: &Files) -> anyhow::Result<Self> {
+        let (encoder, weights) = Encoder::load(files, PAIR_TOKENS)?;
         let output = FloatLinear::load(&weights, "qa_outputs", encoder.width())
             .context("it is no question-answering model")?;
         ensure!(output.outputs() == 2, "it does not score the start and end of a span");

@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-use half::vec::HalfFloatVecExt;
+use half::f16;
+use half::slice::{HalfBitsSliceExt, HalfFloatSliceExt};
 use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
+use serde::{Deserialize, Serialize};
 
 use super::architecture::Architecture;
 use super::attention::{Head, Positions};
@@ -13,11 +15,13 @@ use super::kernels::TILE_TOKENS;
 use super::lanes::Gelu;
 use super::linear::Linear;
 use super::ops::{LayerNorm, add};
+use super::packed::Slab;
 use super::weights::Weights;
 
 /// More tokens overflow the second-level cache, and fewer wait for the weights to be read again.
 const BLOCK_TOKENS: usize = 96;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Layer {
     attention: Attention,
     attention_output: Dense,
@@ -27,15 +31,17 @@ pub(super) struct Layer {
     output_norm: LayerNorm,
 }
 
+#[derive(Serialize, Deserialize)]
 struct Dense(Balance, Linear);
 
+#[derive(Serialize, Deserialize)]
 struct Attention {
     balance: Balance,
     query: Linear,
     key: Linear,
     value: Linear,
-    /// For each head, or none.
-    positions: Vec<Positions>,
+    /// The [`Positions`] of each head in turn, as the bits of half floats.
+    positions: Option<Slab>,
     width: usize,
     head_width: usize,
 }
@@ -67,6 +73,13 @@ impl Layer {
         let output_norm = LayerNorm::load(weights, architecture, &name("output"))?;
         contract.add_to(sample, &expanded, &output_norm);
         Ok(Self { attention, attention_output, attention_norm, expand, contract, output_norm })
+    }
+
+    pub(super) fn slabs(&mut self) -> impl Iterator<Item = &mut Slab> {
+        let Attention { query, key, value, positions, .. } = &mut self.attention;
+        let linears =
+            [query, key, value, &mut self.attention_output.1, &mut self.expand.1, &mut self.contract.1];
+        linears.into_iter().map(|linear| &mut linear.groups).chain(positions)
     }
 
     /// The next states of the first `wanted` tokens, in place of all of `hidden`.
@@ -120,7 +133,7 @@ impl Attention {
             key: linear("key", &balance)?,
             value: linear("value", &balance)?,
             balance,
-            positions: Vec::new(),
+            positions: None,
             width,
             head_width: width / architecture.num_attention_heads,
         };
@@ -131,9 +144,12 @@ impl Attention {
                 |part| linear(part, &balance).map(|linear| linear.apply(&balance.quantise(embeddings)));
             let (queries, keys) = rayon::join(|| project("query"), || project("key"));
             let (queries, keys) = (queries?, keys?);
-            let halved = |head, rows| Vec::from_f32_slice(&attention.columns_of(head, std::iter::once(rows)));
-            let of_head = |head| Positions { queries: halved(head, &queries), keys: halved(head, &keys) };
-            attention.positions = (0..architecture.num_attention_heads).map(of_head).collect();
+            let by_head: Vec<f32> = (0..architecture.num_attention_heads)
+                .flat_map(|head| attention.columns_of(head, [&queries, &keys].into_iter()))
+                .collect();
+            let halve =
+                |bits: &mut [u16]| bits.reinterpret_cast_mut::<f16>().convert_from_f32_slice(&by_head);
+            attention.positions = Some(Slab::new(by_head.len(), halve)?.0);
         }
         Ok(attention)
     }
@@ -152,10 +168,17 @@ impl Attention {
         let attend = |head| {
             let [queries, keys, values] =
                 [0, 1, 2].map(|part| self.columns_of(head, projected.iter().map(|block| &block[part])));
-            let relative = self.positions.get(head).map(|positions| (positions, buckets));
+            let relative = self.positions_of(head).map(|positions| (positions, buckets));
             Head { queries, keys, values, width: self.head_width, relative }.dispatch()
         };
         (0..self.width / self.head_width).into_par_iter().map(attend).collect()
+    }
+
+    fn positions_of(&self, head: usize) -> Option<Positions<'_>> {
+        let all: &[f16] = self.positions.as_ref()?.items::<u16>().reinterpret_cast();
+        let length = all.len() / self.width * self.head_width;
+        let (queries, keys) = all[head * length..][..length].split_at(length / 2);
+        Some(Positions { queries, keys })
     }
 
     fn side_by_side(&self, heads: &[Vec<f32>], tokens: Range<usize>) -> Vec<f32> {

@@ -5,15 +5,19 @@ use std::ops::Range;
 use anyhow::ensure;
 use rayon::prelude::*;
 use rten_simd::SimdOp;
+use serde::{Deserialize, Serialize};
 
 use super::balance::{Balance, Quantised};
 use super::kernels::{GROUP_INPUTS, Group, Kernel, LARGEST_SUM, PANEL_OUTPUTS, Panel, Product, Token};
 use super::lanes::Quantise;
+use super::packed::Slab;
 use super::weights::Weights;
 use crate::models::dot;
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct Linear {
-    groups: Vec<Group>,
+    /// Of [`Group`]s.
+    pub groups: Slab,
     panels: Vec<Panel>,
     outputs: usize,
 }
@@ -37,14 +41,16 @@ impl Linear {
         balance: &Balance,
     ) -> anyhow::Result<Self> {
         let length = balance.usual.len().div_ceil(GROUP_INPUTS);
-        let mut groups: Vec<Group> =
-            rayon::iter::repeat_n(Group::default(), bias.len().div_ceil(PANEL_OUTPUTS) * length).collect();
         let pack = |(number, (groups, bias)): (usize, (&mut [Group], &[f32]))| {
             let first = number * PANEL_OUTPUTS;
             Ok(pack(&mut read(first..first + bias.len())?, bias, balance, groups))
         };
-        let panels = groups.par_chunks_mut(length).zip(bias.par_chunks(PANEL_OUTPUTS)).enumerate().map(pack);
-        Ok(Self { panels: panels.collect::<anyhow::Result<_>>()?, groups, outputs: bias.len() })
+        let (groups, panels) =
+            Slab::new(bias.len().div_ceil(PANEL_OUTPUTS) * length, |groups: &mut [Group]| {
+                let panels = groups.par_chunks_mut(length).zip(bias.par_chunks(PANEL_OUTPUTS));
+                panels.enumerate().map(pack).collect::<anyhow::Result<_>>()
+            })?;
+        Ok(Self { panels: panels?, groups, outputs: bias.len() })
     }
 
     /// The input must come from the balance that the layer was made with.
@@ -54,7 +60,7 @@ impl Linear {
         Kernel::best().multiply(Product {
             inputs: bytes.as_chunks().0,
             tokens,
-            groups: &self.groups,
+            groups: self.groups.items(),
             panels: &self.panels,
             outputs: outputs.as_chunks_mut().0,
         });

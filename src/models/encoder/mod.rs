@@ -12,10 +12,11 @@ mod lanes;
 mod layer;
 mod linear;
 mod ops;
+mod packed;
 mod vocabulary;
 mod weights;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{anyhow, ensure};
 use tokenizers::{EncodeInput, Encoding};
@@ -24,6 +25,7 @@ use architecture::Architecture;
 pub(super) use heads::{Classifier, SentenceEncoder, SpanFinder};
 use layer::Layer;
 use ops::{LayerNorm, add};
+use packed::Pack;
 use vocabulary::{Tokenizer, load_tokenizer};
 use weights::{Table, Weights};
 
@@ -32,6 +34,12 @@ const SAMPLE: (&str, &str) = (
     "Why was my order sent back?",
     "Orders over 25 kg, and any without a name, are returned within three days. To change that, run `set --limit`: see \"Shipping\".",
 );
+
+/// Where a model is, and where its quantised form may be kept.
+pub(super) struct Files {
+    pub folder: PathBuf,
+    pub packed: Option<PathBuf>,
+}
 
 struct Encoder {
     architecture: Architecture,
@@ -45,7 +53,7 @@ struct Encoder {
 }
 
 impl Encoder {
-    fn load(folder: &Path, max_tokens: usize) -> anyhow::Result<(Self, Weights)> {
+    fn load(Files { folder, packed }: &Files, max_tokens: usize) -> anyhow::Result<(Self, Weights)> {
         let architecture = Architecture::read(folder)?;
         let weights = Weights::open(&folder.join("model.safetensors"))?;
         let width = architecture.hidden_size;
@@ -66,17 +74,28 @@ impl Encoder {
             norm: LayerNorm::load(&weights, &architecture, "embeddings")?,
             architecture,
         };
-        encoder.layers = encoder.load_layers(&weights)?;
+        let pack = packed.as_ref().and_then(|cache| Pack::of(folder, cache).ok());
+        encoder.layers = match pack.as_ref().map(Pack::read) {
+            Some(Ok(layers)) => layers,
+            _ => encoder.quantise_layers(&weights, pack.as_ref())?,
+        };
         Ok((encoder, weights))
     }
 
-    fn load_layers(&self, weights: &Weights) -> anyhow::Result<Vec<Layer>> {
+    fn quantise_layers(&self, weights: &Weights, pack: Option<&Pack>) -> anyhow::Result<Vec<Layer>> {
         let architecture = &self.architecture;
         let relative =
             architecture.is_deberta().then(|| relative_embeddings(weights, architecture)).transpose()?;
         let mut sample = self.first_states(&self.tokenize(SAMPLE)?)?;
         let load = |depth| Layer::load(weights, architecture, depth, relative.as_deref(), &mut sample);
-        (0..architecture.num_hidden_layers).map(load).collect()
+        let mut layers: Vec<Layer> =
+            (0..architecture.num_hidden_layers).map(load).collect::<anyhow::Result<_>>()?;
+        if let Some(Err(error)) = pack.map(|pack| pack.write(&mut layers)) {
+            tracing::info!(
+                "the model will be quantised at every start, as the cache can't be written: {error}"
+            );
+        }
+        Ok(layers)
     }
 
     fn width(&self) -> usize {

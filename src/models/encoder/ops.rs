@@ -2,6 +2,7 @@
 
 use rten_simd::SimdOp;
 use rten_vecmath::{Normalize, NormalizeOptions, Sum, SumSquareSub};
+use serde::{Deserialize, Serialize};
 
 use super::architecture::Architecture;
 use super::weights::Weights;
@@ -36,6 +37,7 @@ impl FloatLinear {
     }
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) struct LayerNorm {
     scale: Vec<f32>,
     bias: Vec<f32>,

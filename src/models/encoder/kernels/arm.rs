@@ -15,7 +15,11 @@ pub(super) fn available() -> Option<Kernel> {
 fn dot_product(product: Product) {
     let tokens: Vec<_> =
         product.tokens.iter().map(|&token| Token { zero: token.zero - 128, ..token }).collect();
-    Product { tokens: &tokens, ..product }.by_tiles(|tile| sums::<4>(tile), |tile| sums::<1>(tile));
+    Product { tokens: &tokens, ..product }.by_tiles(
+        |tile| sums::<4>(tile),
+        |tile| sums(tile),
+        |tile| sums(tile),
+    );
 }
 
 #[inline]

@@ -12,6 +12,8 @@ mod x86;
 
 use std::sync::LazyLock;
 
+use serde::{Deserialize, Serialize};
+
 /// The outputs that are computed together.
 pub(super) const PANEL_OUTPUTS: usize = 16;
 pub(super) const GROUP_INPUTS: usize = 16;
@@ -29,8 +31,12 @@ pub(super) const LARGEST_SUM: i32 = 128;
 #[repr(C, align(64))]
 pub(super) struct Group(pub [[[i8; 4]; PANEL_OUTPUTS]; 4]);
 
+// SAFETY: it is 256 bytes with no padding, and any of them may have any value.
+unsafe impl bytemuck::Zeroable for Group {}
+unsafe impl bytemuck::Pod for Group {}
+
 /// What turns a panel's sums into outputs.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Panel {
     pub scales: [f32; PANEL_OUTPUTS],
     pub weight_sums: [i32; PANEL_OUTPUTS],
@@ -82,8 +88,10 @@ impl Kernel {
         kernels.extend(x86::available());
         #[cfg(target_arch = "aarch64")]
         kernels.extend(arm::available());
-        kernels
-            .push(Self { name: "portable", run: |product| product.by_tiles(portable::<4>, portable::<1>) });
+        kernels.push(Self {
+            name: "portable",
+            run: |product| product.by_tiles(portable::<4>, portable, portable),
+        });
         kernels
     }
 
@@ -108,14 +116,19 @@ impl Product<'_> {
     fn by_tiles<const TOKENS: usize>(
         mut self,
         several: impl Fn(Tile<TOKENS>) -> Sums<TOKENS>,
+        three: impl Fn(Tile<3>) -> Sums<3>,
         one: impl Fn(Tile<1>) -> Sums<1>,
     ) {
         let (tiled, length) = (self.tokens.len() / TOKENS * TOKENS, self.groups.len() / self.panels.len());
+        let in_threes = self.tokens.len() - (self.tokens.len() - tiled) % 3;
         for panel in 0..self.panels.len() {
             for token in (0..tiled).step_by(TOKENS) {
                 self.finish(token, panel, several(self.tile(token, panel, length)));
             }
-            for token in tiled..self.tokens.len() {
+            for token in (tiled..in_threes).step_by(3) {
+                self.finish(token, panel, three(self.tile(token, panel, length)));
+            }
+            for token in in_threes..self.tokens.len() {
                 self.finish(token, panel, one(self.tile(token, panel, length)));
             }
         }

@@ -14,7 +14,7 @@ pub(super) fn available() -> impl Iterator<Item = Kernel> {
 
 #[target_feature(enable = "avx512f,avx512vnni")]
 fn vnni(product: Product) {
-    product.by_tiles(|tile| vnni_tile::<12>(tile), |tile| vnni_tile::<1>(tile));
+    product.by_tiles(|tile| vnni_tile::<12>(tile), |tile| vnni_tile(tile), |tile| vnni_tile(tile));
 }
 
 #[inline]
@@ -38,7 +38,7 @@ fn vnni_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
 
 #[target_feature(enable = "avx2")]
 fn avx2(product: Product) {
-    product.by_tiles(|tile| avx2_tile::<3>(tile), |tile| avx2_tile::<1>(tile));
+    product.by_tiles(|tile| avx2_tile::<6>(tile), |tile| avx2_tile(tile), |tile| avx2_tile(tile));
 }
 
 #[inline]
@@ -62,6 +62,10 @@ fn avx2_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
         }
         for (sum, narrow) in sums.as_flattened_mut().iter_mut().zip(narrow.as_flattened()) {
             *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(*narrow, _mm256_set1_epi16(1)));
+        }
+        if TOKENS > 3 {
+            // The narrow sums need every register, so these are kept in memory.
+            std::hint::black_box(&mut sums);
         }
     }
     // SAFETY: both types are 64 plain bytes for each token.
