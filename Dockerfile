@@ -20,7 +20,5 @@ USER 10001:10001
 WORKDIR /data
 VOLUME /data
 ENV FOOTNOTE_MODEL_CACHE=/data/models
-# With an arena for every thread, glibc holds on to more and more freed memory.
-ENV MALLOC_ARENA_MAX=2
 ENTRYPOINT ["footnote"]
 CMD ["bot"]

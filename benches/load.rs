@@ -116,23 +116,26 @@ fn with_real_models(docs: &str) {
         );
     }
     let (started, reloading, mut replies) = (Instant::now(), discord.send(reload()), 0);
-    let ask_and_verify = || {
-        let question =
-            Invocation::slash("ask").option("question", "What is the opt-level of the release profile?");
-        let claim = Invocation::slash("verify").option("claim", "The release profile has an opt-level of 3.");
-        let pending =
-            [question.clone(), question.clone(), question, claim].map(|invocation| discord.send(invocation));
+    // No two texts are the same, or the models' results would be recalled and not worked out.
+    let ask_and_verify = |round: usize| {
+        let [first, second, third] =
+            ["opt-level of the profile", "version of the dependency", "path of the target"].map(|what| {
+                Invocation::slash("ask").option("question", format!("How do I set the {what} p{round}?"))
+            });
+        let claim = Invocation::slash("verify")
+            .option("claim", format!("The release profile has an opt-level of {round}."));
+        let pending = [first, second, third, claim].map(|invocation| discord.send(invocation));
         pending.map(|pending| outcome(&pending.reply())).len()
     };
     while !reloading.has_reply() {
-        replies += ask_and_verify();
+        replies += ask_and_verify(replies);
     }
     println!(
         "{replies} replies during a reload of {:.0?}: {}",
         started.elapsed(),
         reloading.reply().description()
     );
-    (0..3).for_each(|_| replies += ask_and_verify());
+    (0..3).for_each(|_| replies += ask_and_verify(replies));
     println!(
         "peak memory {} MB; {} MB after {replies} replies",
         megabytes(&bot, "VmHWM"),

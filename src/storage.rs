@@ -7,7 +7,6 @@ use std::time::Duration;
 use anyhow::{Context, ensure};
 
 const FORMAT_FILE: &str = "format-version";
-const CACHE_BYTES: u64 = 8 << 20;
 /// sled's lock can outlive its last owner for a moment.
 const LOCK_RETRIES: u32 = 10;
 
@@ -21,6 +20,8 @@ pub(crate) struct Format {
     /// Also its folder's name.
     pub name: &'static str,
     pub version: u32,
+    /// Of records as they are stored. In memory they take several times that.
+    pub cache_bytes: u64,
     /// What to do about one that is damaged.
     pub remedy: &'static str,
 }
@@ -43,7 +44,7 @@ impl Format {
         }
         self.read_version(&folder).with_context(|| self.unreadable(&folder))?;
         self.check_version(state)?;
-        let config = sled::Config::new().path(&folder).cache_capacity(CACHE_BYTES);
+        let config = sled::Config::new().path(&folder).cache_capacity(self.cache_bytes);
         let mut retries = 0;
         loop {
             match config.open() {

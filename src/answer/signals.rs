@@ -1,12 +1,11 @@
 //! Sums up a quotation as the signals that a calibration weighs.
 
-use super::Evidence;
 use super::question::Kind;
 use super::quote::Cut;
 use super::retrieve::Candidate;
 use super::study::Studied;
+use super::{Evidence, Excerpt};
 use crate::confidence::{Signals, log_odds, signals};
-use crate::document::plain_text;
 use crate::index::{KeyTerms, Snapshot};
 use crate::models::Models;
 
@@ -25,7 +24,7 @@ pub(super) fn of(
     let texts: Vec<String> = cuts
         .iter()
         .map(|cut| {
-            format!("{}\n{}", cut.passage.excerpt.hit.topic(), plain_text(&cut.select().collect::<Vec<_>>()))
+            Excerpt { hit: cut.passage.excerpt.hit.clone(), units: cut.select().collect() }.with_topic()
         })
         .collect();
     let in_own_words = |value: f32| (!question.is_foreign).then_some(value);

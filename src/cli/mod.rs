@@ -1,5 +1,6 @@
 //! The command line. Results go to stdout, progress and logs to stderr.
 
+mod allocator;
 mod backup;
 mod calibrate;
 mod control;
@@ -128,6 +129,7 @@ impl Outcome {
 
 /// Runs the `footnote` command with this process's arguments.
 pub fn main() -> ExitCode {
+    allocator::tune();
     let Cli { flags, log_format, command } = Cli::parse();
     let log_format = logging::start(log_format);
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {

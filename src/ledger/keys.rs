@@ -1,7 +1,7 @@
 //! The keys, one file each, outside the database: sled keeps deleted bytes, so erasing someone
 //! means destroying their key.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
@@ -44,13 +44,18 @@ impl Key {
     }
 
     /// A name that only the key's holder can work out from `text`.
-    pub(super) fn name_for(&self, text: &str) -> String {
-        let key = blake3::derive_key("footnote ledger names", &self.0);
-        blake3::keyed_hash(&key, text.as_bytes()).to_hex()[..32].to_owned()
+    pub(super) fn name_for(&self, text: &str) -> Name {
+        let (key, mut name) = (blake3::derive_key("footnote ledger names", &self.0), [0; 16]);
+        name.copy_from_slice(&blake3::keyed_hash(&key, text.as_bytes()).as_bytes()[..16]);
+        Name(u128::from_be_bytes(name))
+    }
+
+    fn pseudonym(&self) -> Name {
+        self.name_for("person")
     }
 
     fn person(&self) -> Person {
-        Person(self.name_for("person"))
+        Person(self.pseudonym().to_string())
     }
 
     fn cipher(&self) -> anyhow::Result<LessSafeKey> {
@@ -94,7 +99,24 @@ pub(super) struct Keys {
     /// Encrypts what belongs to no one person, and names each person's file.
     pub ledger: Key,
     people_folder: PathBuf,
-    people: RwLock<HashMap<Person, (Key, PathBuf)>>,
+    /// By pseudonym, with the name of the key's file.
+    people: RwLock<BTreeMap<Name, (Key, Name)>>,
+}
+
+/// What [`Key::name_for`] gives, as a number: one is held for everyone who has asked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Name(u128);
+
+impl Name {
+    fn read(text: &str) -> Option<Self> {
+        u128::from_str_radix(text, 16).ok().map(Self).filter(|name| name.to_string() == text)
+    }
+}
+
+impl std::fmt::Display for Name {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "{:032x}", self.0)
+    }
 }
 
 impl Keys {
@@ -108,14 +130,15 @@ impl Keys {
             format!("the folder for keys, {}, can't be created; check `privacy.keys`", folder.display())
         })?;
         let ledger = if ledger_file.exists() { Key::read(&ledger_file) } else { Key::create(&ledger_file) }?;
-        let mut people = HashMap::new();
+        let mut people = BTreeMap::new();
         for file in std::fs::read_dir(&people_folder)? {
             let path = file?.path();
-            if path.extension().is_some_and(|extension| extension == "key") {
+            let name = path.file_name().and_then(|name| Name::read(name.to_str()?.strip_suffix(".key")?));
+            if let Some(name) = name {
                 match Key::read(&path)? {
                     // A crash came between its overwriting and its deletion.
                     key if key.0 == [0; 32] => std::fs::remove_file(&path)?,
-                    key => drop(people.insert(key.person(), (key, path))),
+                    key => drop(people.insert(key.pseudonym(), (key, name))),
                 }
             }
         }
@@ -125,9 +148,7 @@ impl Keys {
     /// Each key under its file's path in the folder. The ledger's own comes last, as it marks a whole folder.
     pub(super) fn files(&self) -> Vec<(String, Vec<u8>)> {
         let people = self.people.read().unwrap_or_else(PoisonError::into_inner);
-        let named = |(key, path): &(Key, PathBuf)| {
-            (format!("{PEOPLE_FOLDER}/{}", path.file_name().unwrap_or_default().display()), key.0.to_vec())
-        };
+        let named = |(key, name): &(Key, Name)| (format!("{PEOPLE_FOLDER}/{name}.key"), key.0.to_vec());
         people.values().map(named).chain([(LEDGER_KEY_FILE.to_owned(), self.ledger.0.to_vec())]).collect()
     }
 
@@ -146,13 +167,13 @@ impl Keys {
         Ok(())
     }
 
-    fn file_of(&self, user: u64) -> PathBuf {
-        self.people_folder.join(self.ledger.name_for(&user.to_string())).with_extension("key")
+    fn file_called(&self, name: Name) -> PathBuf {
+        self.people_folder.join(format!("{name}.key"))
     }
 
     /// The user's pseudonym, if they have a key.
     pub(super) fn find(&self, user: u64) -> anyhow::Result<Option<Person>> {
-        let file = self.file_of(user);
+        let file = self.file_called(self.ledger.name_for(&user.to_string()));
         file.exists().then(|| Ok(Key::read(&file)?.person())).transpose()
     }
 
@@ -160,29 +181,41 @@ impl Keys {
         if let Some(person) = self.find(user)? {
             return Ok(person);
         }
-        let file = self.file_of(user);
-        let key = Key::create(&file)?;
-        self.people.write().unwrap_or_else(PoisonError::into_inner).insert(key.person(), (key, file));
+        let name = self.ledger.name_for(&user.to_string());
+        let key = Key::create(&self.file_called(name))?;
+        self.people.write().unwrap_or_else(PoisonError::into_inner).insert(key.pseudonym(), (key, name));
         Ok(key.person())
     }
 
     pub(super) fn of(&self, person: &Person) -> Option<Key> {
-        self.people.read().unwrap_or_else(PoisonError::into_inner).get(person).map(|(key, _)| *key)
+        self.people
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .get(&Name::read(&person.0)?)
+            .map(|(key, _)| *key)
     }
 
     pub(super) fn everyone(&self) -> HashSet<Person> {
-        self.people.read().unwrap_or_else(PoisonError::into_inner).keys().cloned().collect()
+        self.people
+            .read()
+            .unwrap_or_else(PoisonError::into_inner)
+            .keys()
+            .map(|name| Person(name.to_string()))
+            .collect()
     }
 
     pub(super) fn destroy(&self, person: &Person) -> anyhow::Result<()> {
         let mut people = self.people.write().unwrap_or_else(PoisonError::into_inner);
-        let Some((_, path)) = people.get(person) else { return Ok(()) };
+        let Some(&(key, name)) = Name::read(&person.0).and_then(|name| people.get(&name)) else {
+            return Ok(());
+        };
+        let path = &self.file_called(name);
         let mut file = std::fs::OpenOptions::new().write(true).open(path)?;
         file.write_all(&[0; 32])?;
         file.sync_all()?;
         drop(file);
         std::fs::remove_file(path)?;
-        people.remove(person);
+        people.remove(&key.pseudonym());
         Ok(sync_folder(&self.people_folder)?)
     }
 }

@@ -21,7 +21,9 @@ use keys::{Keys, Sealed};
 pub(crate) use records::*;
 pub(crate) use transfer::Contents;
 
-const FORMAT: Format = Format { name: "ledger", version: 1, remedy: "restore it from a backup" };
+/// Most records are never read again, and the system caches the file anyway.
+const FORMAT: Format =
+    Format { name: "ledger", version: 1, cache_bytes: 1 << 20, remedy: "restore it from a backup" };
 /// Its value tells whether a folder of keys is this ledger's.
 const KEY_CHECK: &str = "key-check";
 
@@ -54,7 +56,7 @@ impl Ledger {
         };
         ensure!(expected.is_none() || Keys::exist_in(keys_folder), wrong_keys());
         let keys = Keys::open(keys_folder)?;
-        let check = keys.ledger.name_for(KEY_CHECK);
+        let check = keys.ledger.name_for(KEY_CHECK).to_string();
         ensure!(expected.is_none_or(|expected| expected == check), wrong_keys());
         database.insert(KEY_CHECK, serde_json::to_vec(&check)?)?;
         Ok(Self { database, keys, changing: Mutex::new(()) })
