@@ -16,9 +16,10 @@ fn dot_product(product: Product) {
     let tokens: Vec<_> =
         product.tokens.iter().map(|&token| Token { zero: token.zero - 128, ..token }).collect();
     Product { tokens: &tokens, ..product }.by_tiles(
-        |tile| sums::<4>(tile),
-        |tile| sums(tile),
-        |tile| sums(tile),
+        0,
+        |tile| [sums::<4>(tile)],
+        |tile| [sums(tile)],
+        |tile| [sums(tile)],
     );
 }
 
@@ -26,7 +27,7 @@ fn dot_product(product: Product) {
 #[target_feature(enable = "dotprod")]
 fn sums<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
     let mut sums = [[vdupq_n_s32(0); 4]; TOKENS];
-    for (at, Group(steps)) in tile.groups.iter().enumerate() {
+    for (at, Group(steps)) in tile.groups[0].iter().enumerate() {
         // SAFETY: both types are 16 plain bytes.
         let inputs = tile.inputs.map(|inputs| unsafe { transmute::<[u8; 16], uint8x16_t>(inputs[at]) });
         let inputs = inputs.map(|inputs| veorq_u8(inputs, vdupq_n_u8(128)));

@@ -88,10 +88,7 @@ impl Kernel {
         kernels.extend(x86::available());
         #[cfg(target_arch = "aarch64")]
         kernels.extend(arm::available());
-        kernels.push(Self {
-            name: "portable",
-            run: |product| product.by_tiles(portable::<4>, portable, portable),
-        });
+        kernels.push(Self { name: "portable", run: portable });
         kernels
     }
 
@@ -101,27 +98,30 @@ impl Kernel {
     }
 }
 
-/// Some tokens and one panel.
-struct Tile<'a, const TOKENS: usize> {
+/// Some tokens and some panels.
+struct Tile<'a, const TOKENS: usize, const PANELS: usize = 1> {
     inputs: [&'a [Inputs]; TOKENS],
-    groups: &'a [Group],
-    /// Weights that will be needed soon, to fetch a cache line of for each group. Never read.
+    groups: [&'a [Group]; PANELS],
+    /// Weights that will be needed soon, to fetch `PANELS` cache lines of for each group. Never read.
     #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     upcoming: *const [i8; 64],
 }
 
 impl Product<'_> {
+    /// Does `PANELS` at a time from the `first`, and returns how far that got.
     /// Inlined, so that it is compiled with each kernel's instructions.
     #[inline(always)]
-    fn by_tiles<const TOKENS: usize>(
-        mut self,
-        several: impl Fn(Tile<TOKENS>) -> Sums<TOKENS>,
-        three: impl Fn(Tile<3>) -> Sums<3>,
-        one: impl Fn(Tile<1>) -> Sums<1>,
-    ) {
+    fn by_tiles<const TOKENS: usize, const PANELS: usize>(
+        &mut self,
+        first: usize,
+        several: impl Fn(Tile<TOKENS, PANELS>) -> [Sums<TOKENS>; PANELS],
+        three: impl Fn(Tile<3, PANELS>) -> [Sums<3>; PANELS],
+        one: impl Fn(Tile<1, PANELS>) -> [Sums<1>; PANELS],
+    ) -> usize {
         let (tiled, length) = (self.tokens.len() / TOKENS * TOKENS, self.groups.len() / self.panels.len());
         let in_threes = self.tokens.len() - (self.tokens.len() - tiled) % 3;
-        for panel in 0..self.panels.len() {
+        let end = self.panels.len() - (self.panels.len() - first) % PANELS;
+        for panel in (first..end).step_by(PANELS) {
             for token in (0..tiled).step_by(TOKENS) {
                 self.finish(token, panel, several(self.tile(token, panel, length)));
             }
@@ -132,39 +132,66 @@ impl Product<'_> {
                 self.finish(token, panel, one(self.tile(token, panel, length)));
             }
         }
+        end
     }
 
     #[inline(always)]
-    fn tile<const TOKENS: usize>(&self, token: usize, panel: usize, length: usize) -> Tile<'_, TOKENS> {
-        let groups = &self.groups[panel * length..][..length];
-        let mut inputs = [&self.inputs[..0]; TOKENS];
-        for (row, inputs) in inputs.iter_mut().enumerate() {
-            *inputs = &self.inputs[(token + row) * length..][..length];
+    fn tile<const TOKENS: usize, const PANELS: usize>(
+        &self,
+        token: usize,
+        panel: usize,
+        length: usize,
+    ) -> Tile<'_, TOKENS, PANELS> {
+        let (mut inputs, mut groups) = ([&self.inputs[..0]; TOKENS], [&self.groups[..0]; PANELS]);
+        for (token, inputs) in (token..).zip(&mut inputs) {
+            *inputs = &self.inputs[token * length..][..length];
         }
-        // A group is four cache lines, so four tiles fetch the whole of the next panel.
-        let next_panel = groups.as_ptr_range().end.cast::<[i8; 64]>();
-        Tile { inputs, groups, upcoming: next_panel.wrapping_add(token / TOKENS % 4 * length) }
+        for (panel, groups) in (panel..).zip(&mut groups) {
+            *groups = &self.groups[panel * length..][..length];
+        }
+        // A group is four cache lines, so four tiles fetch the whole of the next panels.
+        let next_panels = groups[PANELS - 1].as_ptr_range().end.cast::<[i8; 64]>();
+        Tile { inputs, groups, upcoming: next_panels.wrapping_add(token / TOKENS % 4 * PANELS * length) }
     }
 
     #[inline(always)]
-    fn finish<const TOKENS: usize>(&mut self, first_token: usize, panel: usize, sums: Sums<TOKENS>) {
-        let Panel { scales, weight_sums, bias } = &self.panels[panel];
-        for (token, sums) in (first_token..).zip(sums) {
-            let Token { scale, zero } = self.tokens[token];
-            let mut outputs = *bias;
-            for at in 0..PANEL_OUTPUTS {
-                outputs[at] += (sums[at] - zero * weight_sums[at]) as f32 * (scales[at] * scale);
+    fn finish<const TOKENS: usize, const PANELS: usize>(
+        &mut self,
+        first_token: usize,
+        first_panel: usize,
+        sums: [Sums<TOKENS>; PANELS],
+    ) {
+        let (panels, tokens) = (&self.panels[first_panel..][..PANELS], &self.tokens[first_token..][..TOKENS]);
+        for (row, &Token { scale, zero }) in tokens.iter().enumerate() {
+            let outputs =
+                &mut self.outputs[(first_token + row) * self.panels.len() + first_panel..][..PANELS];
+            for ((Panel { scales, weight_sums, bias }, sums), outputs) in
+                panels.iter().zip(&sums).zip(outputs)
+            {
+                let mut found = *bias;
+                for at in 0..PANEL_OUTPUTS {
+                    found[at] += (sums[row][at] - zero * weight_sums[at]) as f32 * (scales[at] * scale);
+                }
+                *outputs = found;
             }
-            self.outputs[token * self.panels.len() + panel] = outputs;
         }
     }
 }
 
+fn portable(mut product: Product) {
+    product.by_tiles(
+        0,
+        |tile| [portable_tile::<4>(tile)],
+        |tile| [portable_tile(tile)],
+        |tile| [portable_tile(tile)],
+    );
+}
+
 /// Shaped so that the compiler can use whatever vectors the target always has.
-fn portable<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
+fn portable_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
     tile.inputs.map(|inputs| {
         let mut sums = [0; PANEL_OUTPUTS];
-        for (inputs, Group(steps)) in inputs.iter().zip(tile.groups) {
+        for (inputs, Group(steps)) in inputs.iter().zip(tile.groups[0]) {
             let mut narrow = [[0i16; 4]; PANEL_OUTPUTS];
             for (inputs, weights) in inputs.as_chunks::<4>().0.iter().zip(steps) {
                 for (narrow, weights) in narrow.iter_mut().zip(weights) {

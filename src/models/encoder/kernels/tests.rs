@@ -15,7 +15,7 @@ fn extreme_group(random: &mut fastrand::Rng) -> Group {
 #[test]
 fn every_kernel_of_this_processor_gives_the_exact_sums() {
     let mut random = fastrand::Rng::with_seed(1);
-    let (length, panel_count) = (3, 2);
+    let (length, panel_count) = (3, 7);
     let groups: Vec<Group> = (0..length * panel_count).map(|_| extreme_group(&mut random)).collect();
     let weight = |output: usize, input: usize| {
         let Group(steps) = &groups[output / PANEL_OUTPUTS * length + input / GROUP_INPUTS];

@@ -13,40 +13,59 @@ pub(super) fn available() -> impl Iterator<Item = Kernel> {
 }
 
 #[target_feature(enable = "avx512f,avx512vnni")]
-fn vnni(product: Product) {
-    product.by_tiles(|tile| vnni_tile::<12>(tile), |tile| vnni_tile(tile), |tile| vnni_tile(tile));
+fn vnni(mut product: Product) {
+    let done =
+        product.by_tiles(0, |tile| vnni_tile::<6, 3>(tile), |tile| vnni_tile(tile), |tile| vnni_tile(tile));
+    product.by_tiles(done, |tile| vnni_tile::<6, 1>(tile), |tile| vnni_tile(tile), |tile| vnni_tile(tile));
 }
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512vnni")]
-fn vnni_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
-    let mut sums = [_mm512_setzero_si512(); TOKENS];
-    for (at, group) in tile.groups.iter().enumerate() {
-        _mm_prefetch::<_MM_HINT_T1>(tile.upcoming.wrapping_add(at).cast());
-        // SAFETY: both types are 256 plain bytes.
-        let steps = unsafe { transmute::<Group, [__m512i; 4]>(*group) };
-        for (sum, inputs) in sums.iter_mut().zip(&tile.inputs) {
-            let inputs = &inputs[at];
-            for (step, &weights) in steps.iter().enumerate() {
-                *sum = _mm512_dpbusd_epi32(*sum, _mm512_set1_epi32(four(inputs, step)), weights);
+fn vnni_tile<const TOKENS: usize, const PANELS: usize>(tile: Tile<TOKENS, PANELS>) -> [Sums<TOKENS>; PANELS] {
+    let (mut sums, length) = ([[_mm512_setzero_si512(); TOKENS]; PANELS], tile.groups[0].len());
+    assert!(tile.inputs.iter().all(|inputs| inputs.len() == length));
+    assert!(tile.groups.iter().all(|groups| groups.len() == length));
+    for at in 0..length {
+        for step in 0..4 {
+            if step < PANELS {
+                _mm_prefetch::<_MM_HINT_T1>(tile.upcoming.wrapping_add(at * PANELS + step).cast());
+            }
+            // SAFETY: both types are 64 plain bytes.
+            let weights =
+                tile.groups.map(|groups| unsafe { transmute::<[[i8; 4]; 16], __m512i>(groups[at].0[step]) });
+            for (token, inputs) in tile.inputs.iter().enumerate() {
+                let inputs = _mm512_set1_epi32(four(&inputs[at], step));
+                for (sums, weights) in sums.iter_mut().zip(weights) {
+                    // SAFETY: it touches only the named registers. Given the intrinsic instead, the
+                    // compiler loads far ahead and runs out of them.
+                    unsafe {
+                        asm!(
+                            "vpdpbusd {}, {}, {}",
+                            inout(zmm_reg) sums[token],
+                            in(zmm_reg) inputs,
+                            in(zmm_reg) weights,
+                            options(nostack, preserves_flags),
+                        );
+                    }
+                }
             }
         }
     }
-    // SAFETY: both types are 64 plain bytes for each token.
+    // SAFETY: both types are 64 plain bytes for each token and panel.
     unsafe { transmute_copy(&sums) }
 }
 
 #[target_feature(enable = "avx2")]
-fn avx2(product: Product) {
-    product.by_tiles(|tile| avx2_tile::<6>(tile), |tile| avx2_tile(tile), |tile| avx2_tile(tile));
+fn avx2(mut product: Product) {
+    product.by_tiles(0, |tile| [avx2_tile::<6>(tile)], |tile| [avx2_tile(tile)], |tile| [avx2_tile(tile)]);
 }
 
 #[inline]
 #[target_feature(enable = "avx2")]
 fn avx2_tile<const TOKENS: usize>(tile: Tile<TOKENS>) -> Sums<TOKENS> {
     let mut sums = [[_mm256_setzero_si256(); 2]; TOKENS];
-    assert!(tile.inputs.iter().all(|inputs| inputs.len() == tile.groups.len()));
-    for (at, Group(steps)) in tile.groups.iter().enumerate() {
+    assert!(tile.inputs.iter().all(|inputs| inputs.len() == tile.groups[0].len()));
+    for (at, Group(steps)) in tile.groups[0].iter().enumerate() {
         _mm_prefetch::<_MM_HINT_T1>(tile.upcoming.wrapping_add(at).cast());
         let mut narrow = [[_mm256_setzero_si256(); 2]; TOKENS];
         for (step, weights) in steps.iter().enumerate() {
