@@ -19,6 +19,8 @@ pub(crate) struct Question {
     pub asked: String,
     /// Without greetings and thanks, and in the documents' words where we know them.
     pub text: String,
+    /// The documents' terms for what its everyday words describe.
+    pub terms_of_art: Vec<&'static str>,
     pub kind: Kind,
     /// Whether it is in another language than the documents, so that its words can't be expected in them.
     pub is_foreign: bool,
@@ -45,7 +47,17 @@ impl Question {
         let mut unknown_words: Vec<String> = words(&text).filter(is_unknown).map(str::to_owned).collect();
         unknown_words.sort_by_key(|word| (!word.contains(char::is_uppercase), word.clone()));
         unknown_words.dedup();
-        Self { asked: asked.to_owned(), kind: kind_of(&text, language), text, is_foreign, unknown_words }
+        let (kind, terms_of_art) = (kind_of(&text, language), terms_of_art(asked, language, snapshot));
+        Self { asked: asked.to_owned(), text, terms_of_art, kind, is_foreign, unknown_words }
+    }
+
+    /// What passages are matched with.
+    pub(super) fn query(&self) -> String {
+        if self.terms_of_art.is_empty() {
+            self.text.clone()
+        } else {
+            format!("{} ({})", self.text, self.terms_of_art.join(", "))
+        }
     }
 
     /// "¿Qué dice el artículo 9?" has the reference and a verb, and nothing else to search for.
@@ -95,6 +107,17 @@ fn in_formal_words(text: &str, snapshot: &Snapshot) -> String {
         (frequency(formal) > MORE_USUAL * frequency(word)).then_some(formal.as_str())
     };
     text.split_word_bounds().map(|word| formal(word).unwrap_or(word)).collect()
+}
+
+/// A dripping tap is a matter of "vedlikehold", which no small model knows.
+fn terms_of_art(asked: &str, language: Language, snapshot: &Snapshot) -> Vec<&'static str> {
+    let is_in_documents =
+        |words: &&str| terms(words, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
+    let glossary =
+        snapshot.language.glossary().filter(|glossary| is_in_documents(&glossary.subject.as_str()));
+    let mut found = glossary.map_or_else(Vec::new, |glossary| glossary.terms_for(&fold(asked), language));
+    found.retain(is_in_documents);
+    found
 }
 
 fn kind_of(text: &str, language: Language) -> Kind {

@@ -6,11 +6,13 @@ use super::retrieve::Candidate;
 use super::study::Studied;
 use super::{Evidence, Excerpt};
 use crate::confidence::{Signals, log_odds, signals};
-use crate::index::{KeyTerms, Snapshot};
+use crate::document::plain_text;
+use crate::index::KeyTerms;
 use crate::models::Models;
 
+const MOST_TERMS_OF_ART: usize = 3;
+
 pub(super) fn of(
-    snapshot: &Snapshot,
     models: &Models,
     evidence: &Evidence,
     key_terms: &KeyTerms,
@@ -27,6 +29,7 @@ pub(super) fn of(
             Excerpt { hit: cut.passage.excerpt.hit.clone(), units: cut.select().collect() }.with_topic()
         })
         .collect();
+    let likeliest_words = plain_text(&window.window.select(&best.excerpt.units));
     let in_own_words = |value: f32| (!question.is_foreign).then_some(value);
     let flag = |is_so: bool| Some(f32::from(is_so));
     let focus = log_odds(cuts.iter().map(Cut::chance).sum::<f32>().into());
@@ -49,17 +52,22 @@ pub(super) fn of(
         ("cosine", Some(best.excerpt.hit.cosine)),
         ("likeness", models.matcher.as_ref().map(|_| window.likeness)),
         ("bearing", read.bearing.map(|inference| inference.support)),
-        (
-            "bearing_of_any",
-            passages.iter().filter_map(|passage| Some(passage.bearing?.support)).reduce(f32::max),
-        ),
+        ("bearing_against", read.bearing.map(|inference| inference.opposition)),
         ("reader", reader),
         ("reader_in_prose", reader.and_then(in_prose)),
         ("coverage", in_own_words(key_terms.coverage(&texts.join("\n")))),
-        ("unknown", in_own_words(key_terms.share(|term| snapshot.frequency(term) == 0))),
+        (
+            "coverage_in_one_place",
+            in_own_words(key_terms.coverage_under(&best.excerpt.hit.topic(), &likeliest_words)),
+        ),
         ("unknown_name", flag(question.unknown_words.iter().any(|word| word.contains(char::is_uppercase)))),
         ("kind_how_to", flag(question.kind == Kind::HowTo)),
         ("kind_yes_no", flag(question.kind == Kind::YesNo)),
+        (
+            "kind_law",
+            flag(evidence.candidates.iter().any(|found| found.excerpt.hit.passage().provision().is_some())),
+        ),
+        ("kind_terms_of_art", Some(question.terms_of_art.len().min(MOST_TERMS_OF_ART) as f32)),
         ("kind_prose", in_prose(1.0)),
     ])
 }

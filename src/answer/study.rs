@@ -1,5 +1,7 @@
 //! Reads the best passages closely, to tell how likely each of their units is to hold the answer.
 
+use std::collections::BTreeSet;
+
 use super::retrieve::Candidate;
 use super::weights::Weights;
 use super::{Evidence, Excerpt, long_code};
@@ -10,6 +12,8 @@ use crate::models::{Inference, Models, Span, cosine};
 const STUDIED: usize = 8;
 /// By the reader and the entailment model, which are the slowest.
 const READ: usize = 2;
+/// The entailment model judges this much of a passage as well as the whole, in half the time.
+const GIST_CHARS: usize = 150;
 /// Under this margin the reader's span is a guess.
 const READER_FLOOR: f32 = -3.0;
 /// What a passage that was not read is taken to have.
@@ -65,13 +69,16 @@ pub(super) fn study<'a>(
     passages.sort_by(|a, b| b.log_odds(weights).total_cmp(&a.log_odds(weights)));
 
     let question = &evidence.question.text;
-    let texts: Vec<String> = passages.iter().take(READ).map(|passage| passage.excerpt.with_topic()).collect();
     if let Some(reader) = &models.reader {
+        let texts: Vec<String> =
+            passages.iter().take(READ).map(|passage| passage.excerpt.with_topic()).collect();
         for (passage, span) in passages.iter_mut().zip(reader.read(question, &texts)?) {
             passage.span = Some((span.margin, passage.unit_at(&span)));
         }
     }
     if let Some(entailment) = &models.entailment {
+        let texts: Vec<String> =
+            passages.iter().take(READ).map(|passage| passage.gist().with_topic()).collect();
         for (passage, inference) in passages.iter_mut().zip(entailment.infer(&texts, question)?) {
             passage.bearing = Some(inference);
         }
@@ -89,7 +96,7 @@ fn likenesses(models: &Models, evidence: &Evidence, texts: &[String]) -> anyhow:
         let vectors = models.embedding.documents(texts)?;
         return Ok(vectors.iter().map(|vector| LIKENESS_OF_A_LEAD * evidence.probe.lead(vector)).collect());
     };
-    let vectors = matcher.embed(&[std::slice::from_ref(&evidence.question.text), texts].concat())?;
+    let vectors = matcher.embed(&[&[evidence.question.query()], texts].concat())?;
     Ok(vectors.iter().skip(1).map(|vector| 10.0 * cosine(&vectors[0], vector)).collect())
 }
 
@@ -116,6 +123,23 @@ impl<'a> Studied<'a> {
 
     fn likeness(&self) -> f32 {
         self.windows.iter().map(|weighed| weighed.likeness).fold(f32::MIN, f32::max)
+    }
+
+    /// The windows that are most like the question, until they are long enough.
+    fn gist(&self) -> Excerpt {
+        let mut windows: Vec<&Weighed> = self.windows.iter().collect();
+        windows.sort_by(|a, b| b.likeness.total_cmp(&a.likeness));
+        let (units, mut kept) = (&self.excerpt.units, BTreeSet::<usize>::new());
+        for weighed in windows {
+            kept.extend(&weighed.window.units);
+            if kept.iter().map(|&at| units[at].chars()).sum::<usize>() >= GIST_CHARS {
+                break;
+            }
+        }
+        Excerpt {
+            hit: self.excerpt.hit.clone(),
+            units: kept.into_iter().map(|at| units[at].clone()).collect(),
+        }
     }
 
     fn unit_at(&self, span: &Span) -> usize {

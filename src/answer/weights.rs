@@ -39,10 +39,10 @@ const ENGLISH: Weights = Weights {
 
 /// The multilingual embedders are weaker, so keywords and the reranker count for more.
 const MULTILINGUAL: Weights = Weights {
-    keywords: 3.0,
-    rerank: 1.2,
-    search: 0.7,
-    likeness: 0.5,
+    keywords: 2.5,
+    rerank: 0.9,
+    search: 0.65,
+    likeness: 0.6,
     length: 0.0,
     bearing: 0.0,
     window_likeness: 1.3,

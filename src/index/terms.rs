@@ -10,6 +10,8 @@ use crate::locale::Language;
 
 const JOINERS: [char; 3] = ['-', '_', '.'];
 const PIECE_CHARS: usize = 4;
+/// Keeps a piece from matching a whole word.
+const PIECE_MARK: char = '#';
 const LONGEST_TERM_BYTES: usize = 80;
 
 /// Stems without stop words, in order. An identifier such as `opt-level` gives itself and its parts.
@@ -62,10 +64,9 @@ pub(crate) fn search_terms(text: &str, language: Language) -> Vec<String> {
 
 fn pieces(term: &str) -> Vec<String> {
     let letters: Vec<char> = format!("_{term}_").chars().collect();
-    // The mark keeps a piece from matching a whole word.
     letters
         .windows(PIECE_CHARS.min(letters.len()))
-        .map(|piece| std::iter::once(&'#').chain(piece).collect())
+        .map(|piece| std::iter::once(&PIECE_MARK).chain(piece).collect())
         .collect()
 }
 
@@ -90,7 +91,17 @@ impl KeyTerms {
         self.share(|term| found.contains(term))
     }
 
-    pub(crate) fn share(&self, counts: impl Fn(&str) -> bool) -> f32 {
+    /// The same for the whole words that the heading leaves open: what is asked about its subject.
+    pub(crate) fn coverage_under(&self, heading: &str, text: &str) -> f32 {
+        let [settled, found] = [heading, text].map(|text| terms(text, self.language));
+        let is_open =
+            |term: &str| !term.starts_with(PIECE_MARK) && !settled.iter().any(|other| other == term);
+        let open = self.share(is_open);
+        let covered = self.share(|term| is_open(term) && found.iter().any(|other| other == term));
+        if open > 0.0 { covered / open } else { 1.0 }
+    }
+
+    fn share(&self, counts: impl Fn(&str) -> bool) -> f32 {
         let counted: f32 =
             self.rarities.iter().filter(|(term, _)| counts(term)).map(|(_, rarity)| rarity).sum();
         counted / self.rarities.values().sum::<f32>().max(f32::MIN_POSITIVE)

@@ -79,10 +79,14 @@ impl std::ops::Deref for Pattern {
     type Target = Regex;
 
     fn deref(&self) -> &Regex {
-        // Folded text is ASCII where it matters, and ASCII classes compile far faster.
-        let source = || self.alternatives.join("|").replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z0-9_]");
+        let source = || with_ascii_classes(&self.alternatives.join("|"));
         self.compiled.get_or_init(|| Regex::new(&source()).expect("the built-in lexicons are valid"))
     }
+}
+
+/// Folded text is ASCII where it matters, and ASCII classes compile far faster.
+pub(super) fn with_ascii_classes(pattern: &str) -> String {
+    pattern.replace(r"\b", r"(?-u:\b)").replace(r"\w", "[a-z0-9_]")
 }
 
 /// A set, written as one string with spaces between the words.

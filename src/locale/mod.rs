@@ -1,5 +1,6 @@
 //! Everything that askers read, in each language, from the Fluent files in `data/locales`.
 
+mod glossary;
 mod lexicon;
 
 use std::collections::BTreeMap;

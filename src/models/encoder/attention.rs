@@ -45,21 +45,22 @@ impl SimdOp for Head<'_> {
         let terms = if self.relative.is_some() { 3 } else { 1 };
         let factor = ((width * terms) as f32).sqrt().recip();
         let by_position = self.scores_by_position(isa);
-        let (mut tile, mut scores) = (vec![0.0; width * lanes], vec![0.0; tokens * lanes]);
+        let mut buffer = Vec::new();
+        let (tile, scores) = aligned(&mut buffer, (width + tokens) * lanes).split_at_mut(width * lanes);
         let mut context = vec![0.0; wanted * width];
         let tiles = self.queries.chunks(lanes * width).zip(context.chunks_mut(lanes * width));
         for (number, (queries, context)) in tiles.enumerate() {
-            lay_across(queries, width, &mut tile);
-            multiply(isa, &self.keys, [width, 1], &tile, &mut scores);
+            lay_across(queries, width, tile);
+            multiply(isa, &self.keys, [width, 1], tile, scores);
             if let Some(by_position) = &by_position {
-                add(&mut scores, &by_position[number * tokens * lanes..]);
+                add(scores, &by_position[number * tokens * lanes..]);
             }
-            let totals = exponentiate(isa, &mut scores, factor);
-            multiply(isa, &self.values, [1, width], &scores, &mut tile);
-            for (lane, (row, total)) in context.chunks_exact_mut(width).zip(totals).enumerate() {
-                let share = total.recip();
-                for (value, read) in row.iter_mut().zip(tile.chunks_exact(lanes)) {
-                    *value = read[lane] * share;
+            let totals = exponentiate(isa, scores, factor);
+            multiply(isa, &self.values, [1, width], scores, tile);
+            let shares: Vec<f32> = totals.into_iter().map(f32::recip).collect();
+            for (column, read) in tile.chunks_exact(lanes).enumerate() {
+                for (row, (read, share)) in context.chunks_exact_mut(width).zip(read.iter().zip(&shares)) {
+                    row[column] = read * share;
                 }
             }
         }
@@ -77,7 +78,7 @@ impl Head<'_> {
         let bucket = |query: usize, key: usize| buckets[tokens - 1 + query - key] - buckets[0];
         let used = buckets[0] * width..(buckets[tokens + wanted - 2] + 1) * width;
         let mut scores = vec![0.0; wanted.next_multiple_of(lanes) * tokens];
-        let (mut tile, mut products) = (vec![0.0; width * lanes], Vec::new());
+        let mut buffer = Vec::new();
         for (own, table, by_query) in
             [(&self.queries, positions.keys, true), (&self.keys, positions.queries, false)]
         {
@@ -88,9 +89,10 @@ impl Head<'_> {
                     if by_query { (across, 0..tokens) } else { (0..wanted, across) };
                 let (lowest, highest) =
                     (bucket(queries.start, keys.end - 1), bucket(queries.end - 1, keys.start));
-                lay_across(rows, width, &mut tile);
-                products.resize((highest + 1 - lowest) * lanes, 0.0);
-                multiply(isa, &table[lowest * width..], [width, 1], &tile, &mut products);
+                let (tile, products) =
+                    aligned(&mut buffer, (width + highest + 1 - lowest) * lanes).split_at_mut(width * lanes);
+                lay_across(rows, width, tile);
+                multiply(isa, &table[lowest * width..], [width, 1], tile, products);
                 for key in keys {
                     for start in queries.clone().step_by(lanes) {
                         let sums =
@@ -106,6 +108,14 @@ impl Head<'_> {
         }
         Some(scores)
     }
+}
+
+/// Starts on a cache line, since a vector that lies across two takes twice as long to load.
+fn aligned(buffer: &mut Vec<f32>, length: usize) -> &mut [f32] {
+    const LINE_BYTES: usize = 64;
+    buffer.resize(buffer.len().max(length + LINE_BYTES / size_of::<f32>()), 0.0);
+    let start = buffer.as_ptr().addr().wrapping_neg() % LINE_BYTES / size_of::<f32>();
+    &mut buffer[start..][..length]
 }
 
 /// Puts each row in a lane. Spare lanes keep what they held, and their results are never read.
