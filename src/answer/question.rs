@@ -60,6 +60,15 @@ impl Question {
         }
     }
 
+    /// Its capitalised words, but for each sentence's first, and its years and other long numbers.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        let is_name = |word: &&str| {
+            word.starts_with(char::is_uppercase)
+                || (word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit()))
+        };
+        self.text.unicode_sentences().flat_map(|sentence| words(sentence).skip(1)).filter(is_name)
+    }
+
     /// "¿Qué dice el artículo 9?" has the reference and a verb, and nothing else to search for.
     pub(super) fn only_names_a_provision(&self, snapshot: &Snapshot) -> bool {
         provision::named(&self.text).len() == 1
@@ -112,12 +121,12 @@ fn in_formal_words(text: &str, snapshot: &Snapshot) -> String {
 /// A dripping tap is a matter of "vedlikehold", which no small model knows.
 fn terms_of_art(asked: &str, language: Language, snapshot: &Snapshot) -> Vec<&'static str> {
     let is_in_documents =
-        |words: &&str| terms(words, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
-    let glossary =
-        snapshot.language.glossary().filter(|glossary| is_in_documents(&glossary.subject.as_str()));
-    let mut found = glossary.map_or_else(Vec::new, |glossary| glossary.terms_for(&fold(asked), language));
-    found.retain(is_in_documents);
-    found
+        |words: &str| terms(words, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
+    let glossary = snapshot.language.glossary();
+    if !is_in_documents(&glossary.subject) {
+        return Vec::new();
+    }
+    glossary.terms_for(&fold(asked), language).into_iter().filter(|term| is_in_documents(term)).collect()
 }
 
 fn kind_of(text: &str, language: Language) -> Kind {

@@ -35,7 +35,7 @@ pub(crate) fn quote(snapshot: &Snapshot, models: &Models, evidence: &Evidence) -
     let key_terms = snapshot.key_terms(&evidence.question.query());
     let passages = study(snapshot, models, evidence, &key_terms)?;
     let cuts = choose(&passages);
-    let signals = signals::of(models, evidence, &key_terms, &passages, &cuts);
+    let signals = signals::of(snapshot, models, evidence, &key_terms, &passages, &cuts);
     let is_lookup = evidence.question.only_names_a_provision(snapshot)
         && passages.first().is_some_and(|passage| passage.candidate.is_named);
     Ok(Quotation { draft: draft(&cuts), signals, is_lookup })

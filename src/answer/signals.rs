@@ -2,17 +2,17 @@
 
 use super::question::Kind;
 use super::quote::Cut;
-use super::retrieve::Candidate;
 use super::study::Studied;
 use super::{Evidence, Excerpt};
 use crate::confidence::{Signals, log_odds, signals};
 use crate::document::plain_text;
-use crate::index::KeyTerms;
+use crate::index::{KeyTerms, Snapshot, terms};
 use crate::models::Models;
 
 const MOST_TERMS_OF_ART: usize = 3;
 
 pub(super) fn of(
+    snapshot: &Snapshot,
     models: &Models,
     evidence: &Evidence,
     key_terms: &KeyTerms,
@@ -30,6 +30,7 @@ pub(super) fn of(
         })
         .collect();
     let likeliest_words = plain_text(&window.window.select(&best.excerpt.units));
+    let (language, found) = (snapshot.language, terms(&best.excerpt.with_topic(), snapshot.language));
     let in_own_words = |value: f32| (!question.is_foreign).then_some(value);
     let flag = |is_so: bool| Some(f32::from(is_so));
     let focus = log_odds(cuts.iter().map(Cut::chance).sum::<f32>().into());
@@ -47,18 +48,22 @@ pub(super) fn of(
     signals([
         ("focus", Some(focus)),
         ("focus_in_prose", in_prose(focus)),
-        ("focus_agreement", Some(agreement(best.candidate, &evidence.candidates))),
         ("rerank", best.candidate.rerank),
         ("cosine", Some(best.excerpt.hit.cosine)),
         ("likeness", models.matcher.as_ref().map(|_| window.likeness)),
         ("bearing", read.bearing.map(|inference| inference.support)),
         ("bearing_against", read.bearing.map(|inference| inference.opposition)),
         ("reader", reader),
+        ("reader_at_worst", passages.iter().filter_map(|passage| Some(passage.span?.0)).reduce(f32::min)),
         ("reader_in_prose", reader.and_then(in_prose)),
         ("coverage", in_own_words(key_terms.coverage(&texts.join("\n")))),
         (
             "coverage_in_one_place",
             in_own_words(key_terms.coverage_under(&best.excerpt.hit.topic(), &likeliest_words)),
+        ),
+        (
+            "coverage_of_names",
+            flag(question.names().all(|name| terms(name, language).iter().all(|term| found.contains(term)))),
         ),
         ("unknown_name", flag(question.unknown_words.iter().any(|word| word.contains(char::is_uppercase)))),
         ("kind_how_to", flag(question.kind == Kind::HowTo)),
@@ -70,11 +75,4 @@ pub(super) fn of(
         ("kind_terms_of_art", Some(question.terms_of_art.len().min(MOST_TERMS_OF_ART) as f32)),
         ("kind_prose", in_prose(1.0)),
     ])
-}
-
-/// 0 if the embedder and the reranker both put this passage first, and less the further down they put it.
-fn agreement(best: &Candidate, candidates: &[Candidate]) -> f32 {
-    let nearer = candidates.iter().filter(|other| other.excerpt.hit.lead > best.excerpt.hit.lead).count();
-    let better = candidates.iter().filter(|other| other.rerank > best.rerank).count();
-    -(nearer as f32).ln_1p() - (better as f32).ln_1p()
 }

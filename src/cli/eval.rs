@@ -24,7 +24,7 @@ pub(super) struct Arguments {
     report: Option<PathBuf>,
     /// Call no LLM, and write the requests that have no reply yet, in OpenAI's batch format
     #[arg(long, value_name = "FILE")]
-    llm_requests: Option<PathBuf>,
+    pub(super) llm_requests: Option<PathBuf>,
     #[command(flatten)]
     output: Output,
 }

@@ -15,11 +15,11 @@ pub(super) enum Format {
 }
 
 /// Other crates stay silent whatever `RUST_LOG` says: they log tokens, requests and whole replies.
-pub(super) fn start(flag: Option<Format>) -> Format {
+pub(super) fn start(flag: Option<Format>, usual_levels: &str) -> Format {
     let variable = std::env::var("FOOTNOTE_LOG_FORMAT").ok().filter(|name| !name.trim().is_empty());
     let named = variable.map(|name| clap::ValueEnum::from_str(name.trim(), true));
     let format = flag.or(named.clone().and_then(Result::ok)).unwrap_or(Format::Text);
-    let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new("info"));
+    let level = EnvFilter::try_from_default_env().unwrap_or_else(|_| EnvFilter::new(usual_levels));
     let ours = filter_fn(|metadata| metadata.target().starts_with("footnote"));
     // Reporting a failed write would panic, when the log is a file on a full disk.
     let lines = fmt::layer().with_writer(stderr).with_target(false).log_internal_errors(false);

@@ -131,7 +131,16 @@ impl Outcome {
 pub fn main() -> ExitCode {
     allocator::tune();
     let Cli { flags, log_format, command } = Cli::parse();
-    let log_format = logging::start(log_format);
+    let usual_levels = match &command {
+        // Every request that is written out would be logged as a failure of the LLM.
+        Command::Eval(arguments) if arguments.llm_requests.is_some() => {
+            "info,footnote::engine=error,footnote::grounding=error"
+        }
+        // A line for each case would bury the figures.
+        Command::Eval(_) | Command::Calibrate(_) => "info,footnote::engine=warn",
+        _ => "info",
+    };
+    let log_format = logging::start(log_format, usual_levels);
     let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
         let outcome = runtime.block_on(run(command, &flags));
         // Whatever still blocks has lost its caller, and the index survives being cut off.

@@ -11,7 +11,7 @@ use crate::locale::Language;
 const FORMAT: u32 = 1;
 /// In cases. With 50 of the operator's own, a weight moves about half of the way to what they suggest.
 const FIRMNESS_OF_A_PRIOR: f64 = 10.0;
-const FIRMNESS_FROM_SCRATCH: f64 = 3.0;
+const FIRMNESS_FROM_SCRATCH: f64 = 6.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Calibration {

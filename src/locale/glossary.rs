@@ -1,4 +1,5 @@
-//! The terms of tenancy law that everyday words point to, from `data/glossaries`.
+//! The terms of art that everyday words point to, from `data/glossaries`: those of software in English,
+//! and of tenancy law in Spanish and Norwegian.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -44,18 +45,20 @@ impl Glossary {
 }
 
 impl Language {
-    pub(crate) fn glossary(self) -> Option<&'static Glossary> {
+    pub(crate) fn glossary(self) -> &'static Glossary {
         fn parse(source: &str) -> Glossary {
             toml::from_str(source).expect("the built-in glossaries are valid")
         }
+        static ENGLISH: LazyLock<Glossary> =
+            LazyLock::new(|| parse(include_str!("../../data/glossaries/en.toml")));
         static SPANISH: LazyLock<Glossary> =
             LazyLock::new(|| parse(include_str!("../../data/glossaries/es.toml")));
         static NORWEGIAN: LazyLock<Glossary> =
             LazyLock::new(|| parse(include_str!("../../data/glossaries/no.toml")));
         match self {
-            Self::English => None,
-            Self::Spanish => Some(&SPANISH),
-            Self::Norwegian => Some(&NORWEGIAN),
+            Self::English => &ENGLISH,
+            Self::Spanish => &SPANISH,
+            Self::Norwegian => &NORWEGIAN,
         }
     }
 }
@@ -65,14 +68,15 @@ mod tests {
     use super::Language::{English, Norwegian, Spanish};
 
     #[test]
-    fn whole_everyday_words_point_to_their_term_in_the_language_of_the_law() {
-        for (law, asker, words, term) in [
+    fn whole_everyday_words_point_to_their_term_in_the_language_of_the_documents() {
+        for (documents, asker, words, term) in [
+            (English, English, "so what would happen", "dry run"),
             (Spanish, Spanish, "voy en silla de ruedas", "discapacidad"),
             (Spanish, English, "i use a wheelchair", "discapacidad"),
             (Norwegian, Norwegian, "det er mugg her", "mangel ved husrommet"),
             (Norwegian, English, "there is mould here", "mangel ved husrommet"),
         ] {
-            let glossary = law.glossary().unwrap();
+            let glossary = documents.glossary();
             assert!(glossary.terms_for(words, asker).contains(&term), "{words}");
             assert_eq!(glossary.terms_for(&words.replace(' ', ""), asker), [""; 0]);
         }

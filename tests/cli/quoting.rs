@@ -33,6 +33,33 @@ fn the_norwegian_fallback_has_its_promised_wording() {
 }
 
 #[test]
+fn everyday_words_find_their_term_of_art_in_a_tenancy_law_only() {
+    let ai = FakeOpenAi::start();
+    let search = |party: &str, question: &str| {
+        let law = format!(
+            "# Ley\n\n## Artículo 1\n\nEl {party} puede poner una silla.\n\n## Artículo 2\n\nHay obras por discapacidad.\n"
+        );
+        let project = Project::with_embeddings(&ai.url()).config("threshold = 0").page("ley.md", law);
+        let found = project.json(&["search", question, "--docs", "docs", "--language", "es"]);
+        (found.to_string(), ai.take_embedded().join("\n"))
+    };
+    for question in ["¿Y si uso silla de ruedas?", "What if I use a wheelchair?"] {
+        let (found, embedded) = search("arrendatario", question);
+        assert!(embedded.contains("? (discapacidad)") && found.contains("Artículo 2"), "{embedded}");
+        assert!(!search("trabajador", question).1.contains("(discapacidad)"));
+    }
+}
+
+#[test]
+fn a_law_is_quoted_from_its_articles_before_its_preamble() {
+    let ai = FakeOpenAi::start();
+    let law = "# Ley\n\n## Preámbulo\n\nLa fianza es obligatoria.\n\n## Artículo 1\n\nLa fianza es obligatoria y se da en metálico.\n";
+    let project = Project::with_embeddings(&ai.url()).config("threshold = 0").page("ley.md", law);
+    let reply = project.json(&["ask", "¿Es obligatoria la fianza?", "--docs", "docs", "--language", "es"]);
+    assert_eq!(reply["sources"][0]["section"], "Artículo 1");
+}
+
+#[test]
 fn a_question_that_names_an_article_gets_that_article() {
     let ai = FakeOpenAi::start();
     for (language, label, question) in
