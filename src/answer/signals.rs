@@ -31,7 +31,6 @@ pub(super) fn of(
         .collect();
     let likeliest_words = plain_text(&window.window.select(&best.excerpt.units));
     let (language, found) = (snapshot.language, terms(&best.excerpt.with_topic(), snapshot.language));
-    let in_own_words = |value: f32| (!question.is_foreign).then_some(value);
     let flag = |is_so: bool| Some(f32::from(is_so));
     let focus = log_odds(cuts.iter().map(Cut::chance).sum::<f32>().into());
     // If those that were read all fell behind, that is bad news, which an absent signal would hide.
@@ -56,10 +55,10 @@ pub(super) fn of(
         ("reader", reader),
         ("reader_at_worst", passages.iter().filter_map(|passage| Some(passage.span?.0)).reduce(f32::min)),
         ("reader_in_prose", reader.and_then(in_prose)),
-        ("coverage", in_own_words(key_terms.coverage(&texts.join("\n")))),
+        ("coverage", Some(key_terms.coverage(&texts.join("\n")))),
         (
             "coverage_in_one_place",
-            in_own_words(key_terms.coverage_under(&best.excerpt.hit.topic(), &likeliest_words)),
+            Some(key_terms.coverage_under(&best.excerpt.hit.topic(), &likeliest_words)),
         ),
         (
             "coverage_of_names",

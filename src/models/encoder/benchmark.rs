@@ -22,7 +22,7 @@ fn rate(work: impl Fn()) -> f64 {
 
 /// Multiplications a second, with everything in the nearest cache.
 fn kernel_rate() -> f64 {
-    let (tokens, inputs, outputs) = (TILE_TOKENS, 768, 16);
+    let (tokens, inputs, outputs) = (TILE_TOKENS, 512, 48);
     let values = vec![1.0; tokens * inputs];
     let balance = Balance::of(&values, inputs);
     let layer =
