@@ -5,7 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use anyhow::ensure;
 use usearch::{IndexOptions, MetricKind, ScalarKind};
 
-const SEARCH_BREADTH: usize = 200;
+const LEAST_BREADTH: usize = 200;
+/// A larger graph needs a broader search for the same recall.
+const VECTORS_PER_BREADTH: usize = 250;
 
 /// usearch fails a search when more run at once than it reserved for, and one takes under a
 /// millisecond, so they take turns.
@@ -27,7 +29,6 @@ impl Graph {
     }
 
     fn ready(index: usearch::Index) -> anyhow::Result<Self> {
-        index.change_expansion_search(SEARCH_BREADTH);
         let mut graph = Self(Mutex::new(index));
         graph.reserve(1)?;
         Ok(graph)
@@ -67,7 +68,9 @@ impl Graph {
 
     pub(super) fn nearest(&self, vector: &[f32], count: usize) -> anyhow::Result<Vec<u64>> {
         ensure!(vector.len() == self.dimensions(), self.mismatch(vector));
-        Ok(if is_zero(vector) { Vec::new() } else { self.index().search(vector, count)?.keys })
+        let index = self.index();
+        index.change_expansion_search(LEAST_BREADTH.max(index.size() / VECTORS_PER_BREADTH));
+        Ok(if is_zero(vector) { Vec::new() } else { index.search(vector, count)?.keys })
     }
 
     /// All zeros for a key that is not in the graph.

@@ -30,7 +30,7 @@ enum Origin {
     Folder(PathBuf),
 }
 
-impl<T: Any + Send + Sync, R: Clone + Send + 'static> Local<T, R> {
+impl<T: Any + Send + Sync, R: Clone + Send> Local<T, R> {
     pub(super) fn new(
         role: Role,
         choice: ModelChoice,
@@ -115,7 +115,7 @@ fn shared<T: Any + Send + Sync>(
     Ok(model)
 }
 
-impl<T: Any + Send + Sync, R: Clone + Send + 'static> Model for Local<T, R> {
+impl<T: Any + Send + Sync, R: Clone + Send> Model for Local<T, R> {
     fn name(&self) -> String {
         match &self.origin {
             Origin::Hub { name, .. } => name.clone(),
