@@ -27,6 +27,7 @@ PEERS = [sys.executable, ROOT / "benches/peers.py"]
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 ENTAILMENT = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 REPEATS = 5
+ROUNDS = 3
 MEGABYTE = 1e6
 
 
@@ -108,6 +109,23 @@ class Footnote:
                 yield server
             finally:
                 process.terminate()
+
+    def answering(self, questions: list[str], claims: list[str]) -> dict[str, float]:
+        """Starts with no index and new processes, so that no result is recalled."""
+        shutil.rmtree(self.folder / "state", ignore_errors=True)
+        indexing = run(*self.command("index"))
+        with self.serving() as server:
+            asking = [server.call("/v1/ask", {"question": question})[0] for question in questions]
+            stages = re.findall(r'seconds_sum\{stage="(retrieve|quote)"\} (\S+)', server.call("/metrics")[1])
+            verifying = [server.call("/v1/verify", {"claim": claim})[0] for claim in claims]
+            peak = max(server.megabytes("VmHWM"), indexing.peak_megabytes)
+        return {stage: float(seconds) / len(asking) for stage, seconds in stages} | {
+            "index": indexing.seconds,
+            "ask": median(asking),
+            "verify": median(verifying),
+            "memory": peak,
+            "start": median(run(*self.command("ask", question)).seconds for question in questions[:REPEATS]),
+        }
 
 
 def is_ready(server: Server) -> bool:
@@ -193,22 +211,21 @@ class Benchmark:
             case["question"] for case in self.choose_cases(cargo.folder, "questions.jsonl", self.cases)
         ]
         claims = [case["claim"] for case in self.choose_cases(cargo.folder, "claims.jsonl", self.cases)]
-        finished = self.torch(cargo.folder, HF_HUB_OFFLINE="1")
-        peer = finished.figures()
-
-        indexing = run(*cargo.command("index"))
-        faster("Indexing the Cargo book", indexing.seconds, peer["index"], 2)
-        with cargo.serving() as server:
+        peers, rounds = [], []
+        # A shared machine's speed drifts by a third within minutes, so the two take turns.
+        for _ in range(1 if self.options.small else ROUNDS):
+            finished = self.torch(cargo.folder, HF_HUB_OFFLINE="1")
+            peers.append(finished.figures() | {"memory": finished.peak_megabytes})
             # The peer's last case of each kind is not timed.
-            asking = [server.call("/v1/ask", {"question": question})[0] for question in questions[:-1]]
-            stages = re.findall(
-                r'seconds_sum\{stage="(ask|retrieve|quote)"\} (\S+)', server.call("/metrics")[1]
-            )
-            verifying = [server.call("/v1/verify", {"claim": claim})[0] for claim in claims[:-1]]
-            peak = max(server.megabytes("VmHWM"), indexing.peak_megabytes)
-        faster("A quoted answer, median", median(asking), peer["ask"], 2)
-        faster("Checking a claim, median", median(verifying), peer["verify"], 2)
-        other = finished.peak_megabytes
+            rounds.append(cargo.answering(questions[:-1], claims[:-1]))
+
+        def medians(key: str) -> tuple[float, float]:
+            return median(ours[key] for ours in rounds), median(peer[key] for peer in peers)
+
+        faster("Indexing the Cargo book", *medians("index"), 2)
+        faster("A quoted answer, median", *medians("ask"), 2)
+        faster("Checking a claim, median", *medians("verify"), 2)
+        peak, other = medians("memory")
         row(
             "Peak memory, all models in use",
             f"{peak:.0f} MB",
@@ -216,12 +233,15 @@ class Benchmark:
             f"1/{other / peak:.1f}",
             "1/3",
         )
-        starts = [run(*cargo.command("ask", question)).seconds for question in questions[:REPEATS]]
-        faster("`footnote ask`, from start to answer", median(starts), peer["start"], 4)
+        faster("`footnote ask`, from start to answer", *medians("start"), 4)
+        ratios = ", ".join(f"{peer['ask'] / ours['ask']:.1f}×" for ours, peer in zip(rounds, peers))
         means = ", ".join(
-            f"{stage} {float(seconds) / len(asking):.3f} s" for stage, seconds in sorted(stages)
+            f"{stage} {median(ours[stage] for ours in rounds):.3f} s" for stage in ("retrieve", "quote")
         )
-        self.notes += [f"The mean time of a question's stages: {means}.", f"PyTorch {peer['version']}."]
+        self.notes += [
+            f"A quoted answer in each round: {ratios}. The mean time of its stages: {means}.",
+            f"PyTorch {peers[0]['version']}.",
+        ]
 
     def reload(self) -> None:
         scifact = self.footnote("scifact", "scifact", 100 if self.options.small else None)

@@ -1,5 +1,6 @@
 //! Holds the quality on the first cases of the benchmark sets. The shipped calibrations were fitted on
-//! these cases, so the floors here catch a change and measure nothing. Each allows one case to flip.
+//! these cases, so the floors here catch a change and measure nothing. Each allows a case or two to flip,
+//! as processors round differently.
 
 use std::process::Command;
 
@@ -57,7 +58,7 @@ fn shared_data_english_quality_holds() {
         &[
             ("questions", "draft_recall", 0.64),
             ("questions", "precision", 0.75),
-            ("questions", "recall", 0.35),
+            ("questions", "recall", 0.41),
             ("claims", "accuracy", 0.73),
             ("drafts", "balanced", 0.66),
         ],
@@ -70,6 +71,6 @@ fn shared_data_norwegian_quality_holds() {
     let figures = evaluate("husleieloven", &[("questions", 14), ("claims", 6)]);
     assert_floors(
         &figures,
-        &[("questions", "draft_recall", 0.42), ("questions", "recall", 0.28), ("claims", "accuracy", 0.66)],
+        &[("questions", "draft_recall", 0.71), ("questions", "recall", 0.57), ("claims", "accuracy", 0.66)],
     );
 }

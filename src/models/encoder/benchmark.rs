@@ -23,7 +23,8 @@ fn rate(work: impl Fn()) -> f64 {
 /// Multiplications a second, with everything in the nearest cache.
 fn kernel_rate() -> f64 {
     let (tokens, inputs, outputs) = (TILE_TOKENS, 512, 48);
-    let values = vec![1.0; tokens * inputs];
+    // Equal values would give subnormal scales, which are slow.
+    let values: Vec<f32> = (0..tokens * inputs).map(|at| (at % 7) as f32).collect();
     let balance = Balance::of(&values, inputs);
     let layer =
         Linear::new(|rows| Ok(vec![1.0; rows.len() * inputs]), &vec![0.0; outputs], &balance).unwrap();

@@ -55,15 +55,18 @@ impl Linear {
 
     /// The input must come from the balance that the layer was made with.
     pub(super) fn apply(&self, Quantised { bytes, tokens }: &Quantised) -> Vec<f32> {
-        let padded = self.panels.len() * PANEL_OUTPUTS;
-        let mut outputs = vec![0.0; tokens.len() * padded];
+        let (padded, count) = (self.panels.len() * PANEL_OUTPUTS, tokens.len() * self.panels.len());
+        let mut outputs = Vec::with_capacity(count);
         Kernel::best().multiply(Product {
             inputs: bytes.as_chunks().0,
             tokens,
             groups: self.groups.items(),
             panels: &self.panels,
-            outputs: outputs.as_chunks_mut().0,
+            outputs: &mut outputs.spare_capacity_mut()[..count],
         });
+        // SAFETY: the kernel has written them. Zeroing them first took a twentieth of all the time.
+        unsafe { outputs.set_len(count) };
+        let mut outputs = outputs.into_flattened();
         if padded > self.outputs {
             outputs = outputs.chunks_exact(padded).flat_map(|row| &row[..self.outputs]).copied().collect();
         }

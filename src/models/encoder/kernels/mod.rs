@@ -10,6 +10,7 @@ mod tests;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
+use std::mem::MaybeUninit;
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
@@ -57,8 +58,8 @@ pub(super) struct Product<'a> {
     /// Panel after panel.
     pub groups: &'a [Group],
     pub panels: &'a [Panel],
-    /// For each token, one for each panel.
-    pub outputs: &'a mut [[f32; PANEL_OUTPUTS]],
+    /// For each token, one for each panel. Every kernel writes them all.
+    pub outputs: &'a mut [MaybeUninit<[f32; PANEL_OUTPUTS]>],
 }
 
 pub(super) type Inputs = [u8; GROUP_INPUTS];
@@ -172,7 +173,7 @@ impl Product<'_> {
                 for at in 0..PANEL_OUTPUTS {
                     found[at] += (sums[row][at] - zero * weight_sums[at]) as f32 * (scales[at] * scale);
                 }
-                *outputs = found;
+                outputs.write(found);
             }
         }
     }

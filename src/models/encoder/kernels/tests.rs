@@ -41,10 +41,12 @@ fn every_kernel_of_this_processor_gives_the_exact_sums() {
             }));
         }
         for kernel in Kernel::available() {
-            let mut outputs = vec![[0.0; PANEL_OUTPUTS]; count * panel_count];
+            let mut outputs = vec![MaybeUninit::new([f32::NAN; PANEL_OUTPUTS]); count * panel_count];
             let (inputs, tokens, groups, panels) = (&inputs, &tokens, &groups, &panels);
             kernel.multiply(Product { inputs, tokens, groups, panels, outputs: &mut outputs });
-            assert_eq!(outputs.as_flattened(), expected, "{} with {count} tokens", kernel.name);
+            // SAFETY: they had values from the start.
+            let outputs: Vec<f32> = outputs.iter().flat_map(|row| unsafe { row.assume_init() }).collect();
+            assert_eq!(outputs, expected, "{} with {count} tokens", kernel.name);
         }
     }
 }
