@@ -60,7 +60,7 @@ impl Question {
         }
     }
 
-    /// Its capitalised words, but for each sentence's first, and its years and other long numbers.
+    /// Its capitalised words and long numbers, such as years. A sentence's first word never counts.
     pub(super) fn names(&self) -> impl Iterator<Item = &str> {
         let is_name = |word: &&str| {
             word.starts_with(char::is_uppercase)

@@ -12,7 +12,7 @@ use crate::models::{Inference, Models, Span, cosine};
 const STUDIED: usize = 8;
 /// By the reader and the entailment model, which are the slowest.
 const READ: usize = 2;
-/// The entailment model judges this much of a passage as well as the whole, in half the time.
+/// The entailment model judges this much of a passage about as well as the whole, and far sooner.
 const GIST_CHARS: usize = 150;
 /// Under this margin the reader's span is a guess.
 const READER_FLOOR: f32 = -3.0;
