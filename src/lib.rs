@@ -10,27 +10,30 @@
 //! # }
 //! ```
 
-mod answer;
 mod backup;
+mod check;
 mod cli;
 mod community;
 mod confidence;
 mod config;
 mod discord;
 mod document;
+mod draft;
 mod engine;
 mod error;
 mod eval;
-mod grounding;
 mod http;
 mod index;
 mod ingest;
 mod ledger;
 mod locale;
+mod message;
 mod metrics;
 mod models;
 mod progress;
+mod retrieve;
 mod storage;
+mod understand;
 
 #[doc(hidden)]
 pub use cli::main as run_command_line;

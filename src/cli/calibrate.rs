@@ -9,9 +9,10 @@ use super::task::Task;
 use super::{Output, perform, tables};
 use crate::config::{Config, Flags, Fraction, Policy};
 use crate::engine::write_calibration;
-use crate::eval::{Fitting, Run, Set, calibrate};
+use crate::eval::{Fitting, Harness, Run, Set, calibrate, fit_signals};
 
-const FOR_SETS: [&str; 5] = ["paths", "llm_replies", "max_error", "from_scratch", "out"];
+const FOR_SETS: [&str; 8] =
+    ["paths", "llm_replies", "judge", "judge_model", "quote", "signals", "max_error", "from_scratch"];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -26,14 +27,17 @@ pub(super) struct Arguments {
     /// Write the calibration to this file, and leave the one in use as it is
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Fit from nothing on a file that --signals wrote, in place of sets; may be repeated
+    #[arg(long, value_name = "FILE", requires = "out", conflicts_with_all = FOR_SETS)]
+    from_signals: Vec<PathBuf>,
     /// Preview a fit to the votes and rulings that the bot has stored, in place of sets
-    #[arg(long, conflicts_with_all = FOR_SETS)]
+    #[arg(long, conflicts_with_all = FOR_SETS, conflicts_with = "out")]
     from_feedback: bool,
     /// Adopt that fit, if it is better
     #[arg(long, requires = "from_feedback", conflicts_with_all = FOR_SETS)]
     apply: bool,
     /// Go back to the calibration before the last change
-    #[arg(long, conflicts_with_all = FOR_SETS, conflicts_with_all = ["from_feedback", "apply"])]
+    #[arg(long, conflicts_with_all = FOR_SETS, conflicts_with_all = ["from_feedback", "apply", "out"])]
     undo: bool,
     #[command(flatten)]
     output: Output,
@@ -46,6 +50,11 @@ pub(super) async fn run(arguments: Arguments, config: Config, flags: &Flags) -> 
         perform(Task::LearnFromFeedback { apply: arguments.apply }, arguments.output, config, flags)
             .await?
             .print()
+    } else if let Some(out) = arguments.out.as_ref().filter(|_| !arguments.from_signals.is_empty()) {
+        write_calibration(out, &fit_signals(&arguments.from_signals)?)?;
+        arguments.output.print(&serde_json::json!({ "written": out }), |_| {
+            format!("The calibration is in {}.", out.display())
+        })
     } else {
         fit_to_sets(arguments, config, flags).await
     }
@@ -66,16 +75,17 @@ async fn fit_to_sets(
         "--max-error must be above 0 and below 1, such as 0.1"
     );
     let sets: Vec<Set> = arguments.sets.read(flags)?.into_iter().map(Set::without_drafts).collect();
-    let batch = arguments.sets.batch(&settings, false)?;
+    let harness = Harness { llm_checks_claims: false, ..arguments.sets.harness(&mut settings, false)? };
     let (mut runs, mut last_engine) = (Vec::new(), None);
     for set in &sets {
         // Two sets may share their documents, and so an index.
         drop(last_engine.take());
-        let engine = set.open(&settings_for(set, &settings, flags), batch.as_ref()).await?;
-        runs.push(Run::of(set, &engine, batch.as_ref()).await?);
+        let engine = set.open(&settings_for(set, &settings, flags), &harness).await?;
+        runs.push(Run::of(set, &engine, &harness).await?);
         last_engine = Some(engine);
     }
-    ensure_replayed_whole(batch.as_ref())?;
+    ensure_replayed_whole(harness.batch.as_ref())?;
+    arguments.sets.write_signals(&runs)?;
     let Some(engine) = last_engine else { return Ok(()) };
     settings.language = engine.settings().language;
     let own = engine.calibration()?;
@@ -85,6 +95,9 @@ async fn fit_to_sets(
         (Some(file), calibration) => write_calibration(file, calibration.as_ref().unwrap_or(&own))?,
         (None, Some(calibration)) => engine.adopt_calibration(calibration)?,
         (None, None) => {}
+    }
+    if engine.decider().lineup.llm.is_some() && harness.judge.is_none() {
+        calibrated.notes.push("an LLM's right paraphrases count as wrong without --judge".to_owned());
     }
     if calibrated.threshold.is_some() && settings.threshold.is_some() {
         calibrated.notes.push("the configured threshold beats this one; remove `threshold` and RAG_CONFIDENCE_THRESHOLD to use it".to_owned());

@@ -4,10 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
+use tokio::runtime::Handle;
 
 use super::{Output, tables};
-use crate::config::{Config, Flags, Settings};
-use crate::eval::{self, Batch, Report, Run, Set, Sweep};
+use crate::config::{self, Config, Flags, Settings};
+use crate::eval::{self, Batch, Harness, Judge, Report, Run, Set, Sweep};
+use crate::models::remote_llm;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -37,6 +39,18 @@ pub(super) struct Sets {
     /// Call no LLM, and take its replies from this output of a batch; may be repeated
     #[arg(long, value_name = "FILE")]
     llm_replies: Vec<PathBuf>,
+    /// Have the LLM grade each answer by its meaning, as right, partly right or wrong
+    #[arg(long)]
+    judge: bool,
+    /// Have this model of the same server do that
+    #[arg(long, value_name = "MODEL")]
+    judge_model: Option<String>,
+    /// Answer by quoting although there is an LLM, which then only judges
+    #[arg(long)]
+    quote: bool,
+    /// Write the signals and verdicts that a calibration is fitted on, without any text
+    #[arg(long, value_name = "FILE")]
+    signals: Option<PathBuf>,
 }
 
 impl Sets {
@@ -46,13 +60,28 @@ impl Sets {
         self.paths.iter().map(|path| Set::read(path)).collect()
     }
 
-    pub(super) fn batch(
-        &self,
-        settings: &Settings,
-        is_exporting: bool,
-    ) -> anyhow::Result<Option<Arc<Batch>>> {
-        let is_used = is_exporting || !self.llm_replies.is_empty();
-        is_used.then(|| Batch::new(&settings.llm, &self.llm_replies).map(Arc::new)).transpose()
+    /// With `--quote`, it takes the LLM out of `settings`.
+    pub(super) fn harness(&self, settings: &mut Settings, is_exporting: bool) -> anyhow::Result<Harness> {
+        let is_replayed = is_exporting || !self.llm_replies.is_empty();
+        let batch = is_replayed.then(|| Batch::new(&self.llm_replies).map(Arc::new)).transpose()?;
+        let replayed = |settings: &config::Llm| batch.as_ref().map(|batch| batch.llm(settings)).transpose();
+        let mut judge = None;
+        if self.judge || self.judge_model.is_some() {
+            let model = self.judge_model.clone().or(settings.llm.model.clone());
+            let settings = config::Llm { model, ..settings.llm.clone() };
+            let llm = replayed(&settings)?.or(remote_llm(&settings, &Handle::current())?);
+            let llm = llm.context("a judge needs an LLM; set FOOTNOTE_LLM_URL, or pass --llm-requests")?;
+            judge = Some(Judge::new(llm, &settings)?);
+        }
+        if self.quote {
+            settings.llm.url = None;
+        }
+        let llm = if self.quote { None } else { replayed(&settings.llm)? };
+        Ok(Harness { llm, judge, batch, llm_checks_claims: true })
+    }
+
+    pub(super) fn write_signals(&self, runs: &[Run]) -> anyhow::Result<()> {
+        self.signals.iter().try_for_each(|file| eval::write_signals(runs, file))
     }
 }
 
@@ -75,10 +104,15 @@ pub(super) fn ensure_replayed_whole(batch: Option<&Arc<Batch>>) -> anyhow::Resul
     Ok(())
 }
 
-pub(super) async fn run(arguments: Arguments, Config(settings): Config, flags: &Flags) -> anyhow::Result<()> {
+pub(super) async fn run(
+    arguments: Arguments,
+    Config(mut settings): Config,
+    flags: &Flags,
+) -> anyhow::Result<()> {
     let sets = arguments.sets.read(flags)?;
     let folders = arguments.out.as_deref().map(|out| prediction_folders(out, &sets)).transpose()?;
-    let batch = arguments.sets.batch(&settings, arguments.llm_requests.is_some())?;
+    let harness = arguments.sets.harness(&mut settings, arguments.llm_requests.is_some())?;
+    let batch = &harness.batch;
     if let Some(file) = &arguments.llm_requests {
         let is_input = |replies: &PathBuf| replies.canonicalize().ok() == file.canonicalize().ok();
         ensure!(
@@ -88,8 +122,8 @@ pub(super) async fn run(arguments: Arguments, Config(settings): Config, flags: &
     }
     let (mut runs, mut sweeps) = (Vec::new(), Vec::new());
     for set in &sets {
-        let engine = set.open(&settings_for(set, &settings, flags), batch.as_ref()).await?;
-        let run = Run::of(set, &engine, batch.as_ref()).await?;
+        let engine = set.open(&settings_for(set, &settings, flags), &harness).await?;
+        let run = Run::of(set, &engine, &harness).await?;
         if arguments.sweep {
             sweeps.push(Sweep::of(&run, &engine).await?);
         }
@@ -106,6 +140,7 @@ pub(super) async fn run(arguments: Arguments, Config(settings): Config, flags: &
         }
     }
     ensure_replayed_whole(batch.as_ref())?;
+    arguments.sets.write_signals(&runs)?;
     for (run, folder) in runs.iter().zip(folders.iter().flatten()) {
         run.write_predictions(folder)?;
     }

@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 
 use super::Output;
 use super::task::Held;
-use crate::community::{Finding, Lesson};
+use crate::community::{Finding, RefitReport};
 use crate::engine::Engine;
 
 pub(super) async fn calibrate(
@@ -18,18 +18,18 @@ pub(super) async fn calibrate(
         "{} holds no feedback; give --state the folder that the bot uses",
         settings.state().display()
     );
-    let lesson = held.with_ledger(move |ledger| {
+    let report = held.with_ledger(move |ledger| {
         let ledger = ledger.context(no_ledger)?;
-        let lesson = Lesson::draw(ledger, &learner, None)?;
-        Ok(if apply { lesson.apply(ledger, &learner)? } else { lesson })
+        let report = RefitReport::draw(ledger, &learner, None)?;
+        Ok(if apply { report.apply(ledger, &learner)? } else { report })
     });
-    output.render(&lesson.await?, |lesson| {
-        let next = match lesson.finding {
+    output.render(&report.await?, |report| {
+        let next = match report.finding {
             Finding::Better => Some("calibrate-how-to-apply".into()),
             Finding::Applied => Some("calibrate-how-to-undo".into()),
             _ => None,
         };
-        let messages = lesson.explained().into_iter().chain(next);
+        let messages = report.explained().into_iter().chain(next);
         messages
             .map(|message| engine.wording().say(settings.language, message))
             .collect::<Vec<_>>()

@@ -134,7 +134,7 @@ pub fn main() -> ExitCode {
     let usual_levels = match &command {
         // Every request that is written out would be logged as a failure of the LLM.
         Command::Eval(arguments) if arguments.llm_requests.is_some() => {
-            "info,footnote::engine=error,footnote::grounding=error"
+            "info,footnote::engine=error,footnote::check=error,footnote::eval::judge=error"
         }
         // A line for each case would bury the figures.
         Command::Eval(_) | Command::Calibrate(_) => "info,footnote::engine=warn",

@@ -6,6 +6,7 @@ use crate::locale::{Language, Wording};
 
 pub(super) fn reply(reply: &Reply, wording: &Wording, language: Language) -> String {
     paragraphs([
+        reply.clarification.clone().unwrap_or_default(),
         reply.fallback_message.clone().unwrap_or_else(|| reply.answer.clone()),
         reply.contact.clone().unwrap_or_default(),
         reply.sources.iter().map(citation).collect::<Vec<_>>().join("\n"),

@@ -2,6 +2,8 @@
 
 use crate::eval::{Calibrated, Figures, Report, Row, Scored, Sweep};
 
+const INPUT_CHARS: usize = 200;
+
 pub(super) fn report(report: &Report) -> String {
     report.all().flat_map(scored).collect::<Vec<_>>().join("\n\n")
 }
@@ -9,7 +11,7 @@ pub(super) fn report(report: &Report) -> String {
 fn scored(set: &Scored) -> Vec<String> {
     let mut parts = Vec::new();
     for (name, task) in set.tasks.iter().rev() {
-        let overall = task.figures.figures.iter().map(|figure| {
+        let overall = task.figures.figures.iter().filter(|figure| figure.value.is_some()).map(|figure| {
             let interval = figure.interval.map(|[low, high]| format!("{low:.2} to {high:.2}"));
             vec![figure.name.to_owned(), number(figure.value), interval.unwrap_or_default()]
         });
@@ -19,6 +21,9 @@ fn scored(set: &Scored) -> Vec<String> {
             task.figures.cases,
             table(["figure", "value", "95% interval"], overall)
         ));
+        if let Some((_, count @ 1..)) = task.figures.counts.iter().find(|(name, _)| *name == "ungraded_n") {
+            parts.push(format!("  The judge gave no grade to {count} answers, which count as not right."));
+        }
         if task.kinds.len() > 1 {
             parts.push(side_by_side(
                 "kind",
@@ -31,7 +36,7 @@ fn scored(set: &Scored) -> Vec<String> {
             format!(
                 "\n  {}{confidence}: {}\n    {}",
                 failure.id,
-                failure.input.replace('\n', " "),
+                failure.input.replace('\n', " ").chars().take(INPUT_CHARS).collect::<String>(),
                 failure.fault.replace('\n', " ")
             )
         });
@@ -117,11 +122,11 @@ pub(super) fn calibrated(calibrated: &Calibrated) -> String {
 }
 
 fn side_by_side(corner: &str, rows: Vec<(String, &Figures)>) -> String {
-    let names = rows.iter().take(1).flat_map(|(_, figures)| figures.figures.iter().map(|figure| figure.name));
+    let names = rows.iter().take(1).flat_map(|(_, figures)| figures.leading().map(|figure| figure.name));
     let cells = rows.iter().map(|(label, figures)| {
         [label.clone(), figures.cases.to_string()]
             .into_iter()
-            .chain(figures.figures.iter().map(|figure| number(figure.value)))
+            .chain(figures.leading().map(|figure| number(figure.value)))
             .collect()
     });
     table([corner, "n"].into_iter().chain(names.map(|name| name as &str)), cells)

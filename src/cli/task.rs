@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Output, backup, feedback, index, print};
 use crate::community::Community;
 use crate::config::{Flags, Location, Settings};
-use crate::engine::{Asking, Engine};
+use crate::engine::{AskOptions, Engine};
 use crate::ledger::Ledger;
 
 #[derive(Serialize, Deserialize)]
@@ -105,7 +105,7 @@ impl Order {
         flags: &Flags,
     ) -> anyhow::Result<Self> {
         if let Task::Ask(text) | Task::Verify(text) | Task::Search(text, _) = &task {
-            settings.limits.check_input(text)?;
+            settings.limits.admissible(&text.as_str().into())?;
         }
         if task.is_for_one_collection() {
             settings.require_one_collection()?;
@@ -148,21 +148,22 @@ impl Order {
         let output = self.output;
         match &self.task {
             Task::Ask(question) => {
-                let (engine, asking) = self.prepared(held).await?;
-                let language = asking.language;
-                let reply = engine.admit(question)?.ask(asking).await?;
+                let (engine, options) = self.prepared(held).await?;
+                let language = options.language;
+                let reply = engine.admit(question.as_str())?.ask(options).await?;
                 Ok(output.render(&reply, |reply| print::reply(reply, engine.wording(), language))?.into())
             }
             Task::Verify(claim) => {
-                let (engine, asking) = self.prepared(held).await?;
-                let language = asking.language;
-                let verdict = engine.admit(claim)?.verify(asking).await?;
+                let (engine, options) = self.prepared(held).await?;
+                let language = options.language;
+                let verdict = engine.admit(claim.as_str())?.verify(options).await?;
                 Ok(output
                     .render(&verdict, |verdict| print::verdict(verdict, engine.wording(), language))?
                     .into())
             }
             Task::Search(query, limit) => {
-                let results = self.prepared(held).await?.0.admit(query)?.search((*limit).into()).await?;
+                let results =
+                    self.prepared(held).await?.0.admit(query.as_str())?.search((*limit).into()).await?;
                 Ok(output.render(&SearchResults { results }, |found| print::excerpts(&found.results))?.into())
             }
             Task::Index => index::run(self.engine(held)?, output).await,
@@ -178,14 +179,14 @@ impl Order {
     }
 
     /// The index is brought up to date when `--docs` asks for it, or when there is none yet.
-    async fn prepared<'a>(&self, held: &'a Held) -> anyhow::Result<(&'a Engine, Asking)> {
+    async fn prepared<'a>(&self, held: &'a Held) -> anyhow::Result<(&'a Engine, AskOptions)> {
         let engine = self.engine(held)?;
         let settings = engine.settings();
         if self.has_docs_flag || (engine.status().pages == 0 && !settings.sources.is_empty()) {
             engine.reload().await?.log();
         }
         engine.prepare_index().await?;
-        Ok((engine, Asking { threshold: self.threshold, ..settings.language.into() }))
+        Ok((engine, AskOptions { threshold: self.threshold, ..settings.language.into() }))
     }
 
     fn engine<'a>(&self, held: &'a Held) -> anyhow::Result<&'a Engine> {

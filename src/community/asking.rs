@@ -4,13 +4,12 @@ use std::time::{Instant, SystemTime};
 
 use super::learning::models_of;
 use super::likeness::Recalled;
-use super::secrets::without_secrets;
-
 use super::{Desk, Error, Member, Place, blocking, refused};
 use crate::confidence::Level;
-use crate::engine::{Admitted, Asking, Reply, Source, Verdict};
+use crate::engine::{Admitted, AskOptions, Reply, Source, Verdict};
 use crate::ledger::{Entry, Id, Measures, Replied, Text, Transcript};
-use crate::locale::{Language, Message};
+use crate::locale::{Language, Phrase};
+use crate::message::Message;
 
 /// A follow-up of up to this many words doesn't name its own topic.
 const ELLIPTIC_WORDS: usize = 5;
@@ -19,8 +18,7 @@ const ANOTHERS_QUESTION: &str = "…";
 
 /// A question, claim or query that has a place in the queue.
 pub(crate) struct Question {
-    /// Without secrets.
-    pub text: String,
+    pub message: Message,
     admitted: Admitted,
     arrived: Instant,
 }
@@ -40,6 +38,11 @@ pub(crate) struct Manner {
 }
 
 impl Manner {
+    /// The message with the turns that it follows up on.
+    pub(crate) fn in_conversation(&self, message: Message) -> Message {
+        message.following(&self.before.as_ref().map(Transcript::turns).unwrap_or_default())
+    }
+
     pub(crate) fn new(asker: &Member, language: Language) -> Self {
         Self {
             id: Id::new(SystemTime::now()),
@@ -78,7 +81,14 @@ pub(crate) enum Answer {
 }
 
 impl Transcript {
-    /// What a follow-up to this is understood with.
+    /// The asker's messages up to and with this one, which a follow-up is understood with.
+    pub(crate) fn turns(&self) -> Vec<String> {
+        let earlier =
+            self.earlier.clone().filter(|earlier| self.history.is_empty() && earlier != ANOTHERS_QUESTION);
+        earlier.into_iter().chain(self.history.clone()).chain([self.question.clone()]).collect()
+    }
+
+    /// What staff are shown as coming before a follow-up to this.
     fn context(&self) -> String {
         let is_elliptic = self.question.split_whitespace().count() <= ELLIPTIC_WORDS;
         self.earlier
@@ -107,7 +117,7 @@ impl Desk {
             Ok(())
         } else if !guild.channels.is_empty() && !place.is_among(guild.channels.iter().chain(&guild.forums)) {
             let channels: Vec<_> = guild.channels.iter().map(|channel| format!("<#{channel}>")).collect();
-            Err(refused(Message::new("refused-channel").with("channels", channels.join(" "))))
+            Err(refused(Phrase::new("refused-channel").with("channels", channels.join(" "))))
         } else if !guild.roles.is_empty() && !has_role {
             Err(refused("refused-role"))
         } else {
@@ -117,15 +127,14 @@ impl Desk {
 
     /// Never waits, so a refusal can be the first response. The allowances come last, so that a
     /// refused question costs none of them.
-    pub(crate) fn admit(&self, place: Place, member: &Member, text: &str) -> Result<Question, Error> {
+    pub(crate) fn admit(&self, place: Place, member: &Member, message: Message) -> Result<Question, Error> {
         self.allow(place, member)?;
-        let text = without_secrets(text);
-        let admitted = self.engine().admit(&text)?;
+        let admitted = self.engine().admit(message.clone())?;
         self.spend_allowance(member)?;
         if let (Some(allowance), Some(guild)) = (&self.collection().guilds, place.guild) {
             allowance.spend(guild).map_err(wait("refused-guild-too-fast"))?;
         }
-        Ok(Question { text, admitted, arrived: Instant::now() })
+        Ok(Question { message, admitted, arrived: Instant::now() })
     }
 
     pub(crate) fn spend_allowance(&self, member: &Member) -> Result<(), Error> {
@@ -134,9 +143,11 @@ impl Desk {
 
     /// Answers, and has the exchange on disk before it returns, so that its buttons outlive a crash.
     pub(crate) async fn ask(&self, question: Question, manner: Manner) -> Result<Answered, Error> {
-        let Question { text, admitted, arrived } = question;
+        let Question { message, admitted, arrived } = question;
+        let text = message.whole();
         let recalled = tokio::time::timeout(self.settings().limits.deadline_seconds.0, self.recall(&text));
-        let Recalled { same, similar, doubt } = recalled.await.map_err(|_| crate::Error::Timeout)??;
+        let Recalled { same, similar, logit_penalty } =
+            recalled.await.map_err(|_| crate::Error::Timeout)??;
         let mut measures = Measures {
             level: Level::High,
             confidence: 1.0,
@@ -156,7 +167,7 @@ impl Desk {
         let answer = if let Some((_, entry)) = same {
             staff(entry, true)
         } else {
-            let reply = self.consult_documents(admitted, &manner, doubt).await?;
+            let reply = self.consult_documents(admitted, &manner, logit_penalty).await?;
             (measures.level, measures.confidence) = (reply.level, reply.confidence);
             measures.llm_failed = reply.llm_failed;
             (measures.signals, measures.purpose) = (reply.signals.clone(), Some(reply.purpose));
@@ -170,15 +181,18 @@ impl Desk {
 
         let (replied, shown, reasons) = self.as_recorded(&answer, manner.language);
         let Manner { id, asker_id, asker_name, language, before, private, .. } = manner;
-        let earlier = before.map(|before| {
-            if before.asker_id == asker_id { before.context() } else { ANOTHERS_QUESTION.to_owned() }
-        });
+        let is_own = before.as_ref().is_some_and(|before| before.asker_id == asker_id);
+        let earlier =
+            before.map(|before| if is_own { before.context() } else { ANOTHERS_QUESTION.to_owned() });
+        let kept = message.within(self.settings().limits.question_chars.get());
         let transcript = Transcript {
             asker_id,
             asker_name,
             language,
             question: text,
             earlier,
+            history: if is_own { kept.history().to_vec() } else { Vec::new() },
+            asked_back: matches!(&answer, Answer::Documents { reply, .. } if reply.clarification.is_some()),
             answer: shown,
             reasons,
             spot: None,
@@ -205,9 +219,9 @@ impl Desk {
     }
 
     pub(crate) async fn verify(&self, claim: Question, language: Language) -> Result<Verdict, Error> {
-        let asking = self.asking(language).await;
-        let may_use_llm = asking.may_use_llm;
-        let verdict = claim.admitted.verify(asking).await?;
+        let options = self.options(language).await;
+        let may_use_llm = options.may_use_llm;
+        let verdict = claim.admitted.verify(options).await?;
         self.settle_llm_calls(may_use_llm, verdict.llm_calls as u64).await;
         Ok(verdict)
     }
@@ -220,12 +234,11 @@ impl Desk {
         &self,
         admitted: Admitted,
         manner: &Manner,
-        doubt: f64,
+        logit_penalty: f64,
     ) -> Result<Reply, Error> {
-        let earlier = manner.before.as_ref().map(Transcript::context);
-        let asking = Asking { earlier, doubt, ..self.asking(manner.language).await };
-        let may_use_llm = asking.may_use_llm;
-        let mut reply = admitted.ask(asking).await?;
+        let options = AskOptions { logit_penalty, ..self.options(manner.language).await };
+        let may_use_llm = options.may_use_llm;
+        let mut reply = admitted.ask(options).await?;
         self.settle_llm_calls(may_use_llm, reply.llm_calls as u64).await;
         if !may_use_llm && reply.level != Level::None {
             reply.notices.push(self.engine().wording().say(manner.language, "notice-budget-spent"));
@@ -248,11 +261,15 @@ impl Desk {
         }
     }
 
-    async fn asking(&self, language: Language) -> Asking {
-        Asking { may_use_llm: self.book_llm_call().await, threshold: self.own_threshold(), ..language.into() }
+    async fn options(&self, language: Language) -> AskOptions {
+        AskOptions {
+            may_use_llm: self.book_llm_call().await,
+            threshold: self.own_threshold(),
+            ..language.into()
+        }
     }
 }
 
 fn wait(message: &'static str) -> impl Fn(u64) -> Error {
-    move |seconds| refused(Message::new(message).with_count("seconds", seconds))
+    move |seconds| refused(Phrase::new(message).with_count("seconds", seconds))
 }

@@ -5,22 +5,24 @@ use serde::Serialize;
 use super::outcomes::{Outcome, VOTES_PER_PERSON, outcomes};
 use super::{Desk, Error, blocking, refused};
 use crate::confidence::refit::{self, Refit};
-use crate::confidence::{Calibration, Decider, Example, Lineup, Purpose, Scale, Standing, rounded};
+use crate::confidence::{
+    Calibration, CalibrationStatus, Calibrator, Decider, Example, Lineup, Purpose, rounded,
+};
 use crate::config::Policy;
 use crate::engine::Engine;
 use crate::ledger::{Baseline, Exchange, Ledger, Scope};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
-/// Among the names of the sets that a scale was fitted on.
+/// Among the names of the sets that a calibrator was fitted on.
 const FEEDBACK: &str = "feedback from Discord";
 /// As a ruling weighs. One person's votes never reach it.
 const LEAST_EVIDENCE: f64 = 20.0;
 /// The latest are used, which bounds the time that a fit takes.
 const MOST_ANSWERS: usize = 2000;
 
-/// What a collection's feedback says, and the scale that follows from it.
+/// What a collection's feedback says, and the calibrator that follows from it.
 #[derive(Serialize)]
-pub(crate) struct Lesson {
+pub(crate) struct RefitReport {
     pub finding: Finding,
     pub answers: usize,
     /// How many of them staff ruled on.
@@ -28,7 +30,7 @@ pub(crate) struct Lesson {
     /// `None` with too little feedback.
     pub comparison: Option<Comparison>,
     #[serde(skip)]
-    scale: Option<Scale>,
+    calibrator: Option<Calibrator>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
@@ -52,7 +54,7 @@ pub(crate) struct Comparison {
     pub brier_after: f64,
 }
 
-impl Lesson {
+impl RefitReport {
     /// Changes nothing. It learns from every guild that uses the collection, unless `only` names one.
     pub(crate) fn draw(ledger: &Ledger, engine: &Engine, only: Option<&Scope>) -> anyhow::Result<Self> {
         let (decider, collection) = (engine.decider(), engine.settings().collection());
@@ -62,26 +64,29 @@ impl Lesson {
                 answers: 0,
                 ruled: 0,
                 comparison: None,
-                scale: None,
+                calibrator: None,
             });
         }
         let (purpose, models) = (decider.usual_purpose(), models_of(&decider));
         let is_usable = |Exchange { scope, measures, .. }: &Exchange| {
             let is_ours = only.map_or(scope.collection == collection, |only| only == scope);
-            is_ours && measures.purpose == Some(purpose) && measures.models == models
+            is_ours
+                && measures.purpose == Some(purpose)
+                && measures.models == models
+                && !measures.signals.is_empty()
         };
         let judged = ledger.all::<Exchange>().rev().filter(|found| {
             !found.as_ref().is_ok_and(|exchange| !exchange.is_judged() || !is_usable(exchange))
         });
         let judged: Vec<Exchange> = judged.take(MOST_ANSWERS).collect::<Result<_, _>>()?;
-        let mut lesson = Self::of(&judged, &without_feedback(ledger, engine)?, purpose, &decider.lineup);
-        if lesson.scale.as_ref() == Some(decider.scale(purpose)) {
-            (lesson.finding, lesson.scale) = (Finding::AlreadyApplied, None);
+        let mut report = Self::of(&judged, &without_feedback(ledger, engine)?, purpose, &decider.lineup);
+        if report.calibrator.as_ref() == Some(decider.calibrator(purpose)) {
+            (report.finding, report.calibrator) = (Finding::AlreadyApplied, None);
         }
-        Ok(lesson)
+        Ok(report)
     }
 
-    fn of(judged: &[Exchange], start: &Scale, purpose: Purpose, lineup: &Lineup) -> Self {
+    fn of(judged: &[Exchange], start: &Calibrator, purpose: Purpose, lineup: &Lineup) -> Self {
         let outcomes = outcomes(judged, VOTES_PER_PERSON);
         let heard =
             || judged.iter().zip(&outcomes).filter(|(_, outcome)| outcome.right + outcome.wrong > 0.0);
@@ -102,7 +107,7 @@ impl Lesson {
                 answers,
                 ruled,
                 comparison: None,
-                scale: None,
+                calibrator: None,
             };
         }
 
@@ -117,43 +122,41 @@ impl Lesson {
             brier_before: rounded(refit::error(&examples, |_| start)),
             brier_after: rounded(refit::error(&examples, |case| refit.held_out(case))),
         };
-        let mut scale = refit.scale;
-        scale.cases = answers;
-        let scale = Some(scale).filter(|_| comparison.brier_after < comparison.brier_before);
-        let finding = if scale.is_some() { Finding::Better } else { Finding::NoBetter };
-        Self { finding, answers, ruled, comparison: Some(comparison), scale }
+        let mut calibrator = refit.calibrator;
+        calibrator.cases = answers;
+        let calibrator = Some(calibrator).filter(|_| comparison.brier_after < comparison.brier_before);
+        let finding = if calibrator.is_some() { Finding::Better } else { Finding::NoBetter };
+        Self { finding, answers, ruled, comparison: Some(comparison), calibrator }
     }
 
-    /// Tells the proposed scale from any other, so that what is applied is what was previewed.
+    /// Tells the proposed calibrator from any other, so that what is applied is what was previewed.
     pub(crate) fn proposal(&self) -> Option<u64> {
-        let scale = self.scale.as_ref()?;
-        blake3::hash(format!("{scale:?}").as_bytes())
+        let calibrator = self.calibrator.as_ref()?;
+        blake3::hash(format!("{calibrator:?}").as_bytes())
             .as_bytes()
             .first_chunk()
             .copied()
             .map(u64::from_le_bytes)
     }
 
-    /// Adopts the proposed scale, if there is one.
+    /// Adopts the proposed calibrator, if there is one.
     pub(crate) fn apply(mut self, ledger: &Ledger, engine: &Engine) -> anyhow::Result<Self> {
-        let Some(scale) = self.scale.take() else { return Ok(self) };
+        let Some(calibrator) = self.calibrator.take() else { return Ok(self) };
         let (decider, mut calibration) = (engine.decider(), engine.calibration()?);
         if !is_from_feedback(&decider) {
             let collection = engine.settings().collection().to_owned();
             ledger.change(|change| change.put(&Baseline { collection, calibration: calibration.clone() }))?;
         }
-        calibration.scales.insert(decider.usual_purpose(), scale);
-        // It was chosen for the scale that goes.
-        calibration.threshold = None;
+        calibration.calibrators.insert(decider.usual_purpose(), calibrator);
         engine.adopt_calibration(&calibration)?;
         Ok(Self { finding: Finding::Applied, ..self })
     }
 
     /// In paragraphs. It does not say how to apply a proposal.
-    pub(crate) fn explained(&self) -> Vec<Message> {
+    pub(crate) fn explained(&self) -> Vec<Phrase> {
         let percent = |share: f64| (share * 100.0).round();
         let figures = self.comparison.map(|comparison| {
-            Message::new("calibrate-figures")
+            Phrase::new("calibrate-figures")
                 .with("answers", self.answers)
                 .with("ruled", self.ruled)
                 .with("right", percent(comparison.judged_right))
@@ -164,7 +167,7 @@ impl Lesson {
         });
         let finding = match self.finding {
             Finding::SimilarityPolicy => "calibrate-similarity".into(),
-            Finding::TooLittleFeedback => Message::new("calibrate-too-little").with("answers", self.answers),
+            Finding::TooLittleFeedback => Phrase::new("calibrate-too-little").with("answers", self.answers),
             Finding::NoBetter => "calibrate-no-better".into(),
             Finding::AlreadyApplied => "calibrate-already".into(),
             Finding::Better => "calibrate-better".into(),
@@ -174,40 +177,42 @@ impl Lesson {
     }
 }
 
-/// Signals from other models are on another scale, so each exchange records which it had.
+/// Signals from other models, or of another version, can't be fitted together, so each exchange records which
+/// it had.
 pub(super) fn models_of(decider: &Decider) -> String {
     let Lineup { embedder, reranker, matcher, reader, entailment, llm } = &decider.lineup;
     let others = [reranker, matcher, reader, entailment, llm].map(|name| name.as_deref().unwrap_or_default());
-    blake3::hash(format!("{embedder}\n{}", others.join("\n")).as_bytes()).to_hex()[..16].to_owned()
+    let version = "\n".repeat(decider.usual_purpose().signals_version() as usize);
+    blake3::hash(format!("{embedder}\n{}{version}", others.join("\n")).as_bytes()).to_hex()[..16].to_owned()
 }
 
 fn is_from_feedback(decider: &Decider) -> bool {
     let purpose = decider.usual_purpose();
-    decider.standing(purpose) == Standing::Own && decider.scale(purpose).fitted_on == [FEEDBACK]
+    decider.status(purpose) == CalibrationStatus::Own && decider.calibrator(purpose).fitted_on == [FEEDBACK]
 }
 
 /// Each fit starts from here, so that fitting twice does not count the same votes twice.
-fn without_feedback(ledger: &Ledger, engine: &Engine) -> anyhow::Result<Scale> {
+fn without_feedback(ledger: &Ledger, engine: &Engine) -> anyhow::Result<Calibrator> {
     let (decider, settings) = (engine.decider(), engine.settings());
     let purpose = decider.usual_purpose();
     if !is_from_feedback(&decider) {
-        return Ok(decider.scale(purpose).clone());
+        return Ok(decider.calibrator(purpose).clone());
     }
     let own =
         ledger.baseline(settings.collection())?.map_or_else(Calibration::default, |kept| kept.calibration);
-    Ok(Decider::new(settings, decider.lineup.clone(), &own)?.scale(purpose).clone())
+    Ok(Decider::new(settings, decider.lineup.clone(), &own)?.calibrator(purpose).clone())
 }
 
 impl Desk {
     /// Previews, and applies the result if it is still the `accepted` proposal.
-    pub(crate) async fn calibrate(&self, accepted: Option<u64>) -> Result<Lesson, Error> {
+    pub(crate) async fn calibrate(&self, accepted: Option<u64>) -> Result<RefitReport, Error> {
         blocking(self, move |desk| {
             let _alone =
                 desk.collection().calibrating.try_lock().map_err(|_| refused("refused-calibrating"))?;
             desk.require_sole_guild()?;
-            let lesson = Lesson::draw(desk.ledger(), desk.engine(), Some(&desk.scope))?;
-            let is_accepted = accepted.is_some() && accepted == lesson.proposal();
-            Ok(if is_accepted { lesson.apply(desk.ledger(), desk.engine())? } else { lesson })
+            let report = RefitReport::draw(desk.ledger(), desk.engine(), Some(&desk.scope))?;
+            let is_accepted = accepted.is_some() && accepted == report.proposal();
+            Ok(if is_accepted { report.apply(desk.ledger(), desk.engine())? } else { report })
         })
         .await
     }

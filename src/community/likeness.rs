@@ -26,7 +26,7 @@ pub(super) struct Recalled {
     pub same: Option<(Id, Entry)>,
     /// Failing that, the one to the nearest question on its topic.
     pub similar: Option<Entry>,
-    pub doubt: f64,
+    pub logit_penalty: f64,
 }
 
 impl Desk {
@@ -43,7 +43,8 @@ impl Desk {
         let is_on_topic = |cosine: f32| f64::from(cosine) >= self.settings().feedback.topic_similarity.0;
 
         let on_topic = judged.into_iter().zip(to_judged).filter(|(_, cosine)| is_on_topic(**cosine));
-        let doubt = outcomes::doubt(&on_topic.map(|((_, exchange), _)| exchange).collect::<Vec<_>>());
+        let logit_penalty =
+            outcomes::logit_penalty(&on_topic.map(|((_, exchange), _)| exchange).collect::<Vec<_>>());
         let language = self.settings().language;
         let ranked = answers.into_iter().zip(to_answers).map(|(listed, &cosine)| {
             (is_same_question(question, &listed.entry.question, cosine, language), cosine, listed)
@@ -51,11 +52,11 @@ impl Desk {
         // Of equals this takes the last, which is the newest.
         Ok(match ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) {
             Some((true, _, listed)) => {
-                Recalled { same: Some((listed.id, listed.entry)), similar: None, doubt }
+                Recalled { same: Some((listed.id, listed.entry)), similar: None, logit_penalty }
             }
             nearest => {
                 let similar = nearest.filter(|(_, cosine, _)| is_on_topic(*cosine));
-                Recalled { same: None, similar: similar.map(|(_, _, listed)| listed.entry), doubt }
+                Recalled { same: None, similar: similar.map(|(_, _, listed)| listed.entry), logit_penalty }
             }
         })
     }

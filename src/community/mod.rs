@@ -10,9 +10,7 @@ mod gaps;
 mod learning;
 mod likeness;
 mod outcomes;
-pub(crate) mod post;
 mod reviews;
-mod secrets;
 mod staff_answers;
 mod stats;
 mod text;
@@ -27,13 +25,13 @@ use governor::Quota;
 use crate::config::{Settings, Snowflake};
 use crate::engine::Engine;
 use crate::ledger::{Erased, Guild, Id, Ledger, Scope};
-use crate::locale::Message;
+use crate::locale::Phrase;
 use allowance::Allowance;
 pub(crate) use asking::{Answer, Answered, Manner};
 pub(crate) use chart::chart;
 pub(crate) use desk::{Desk, Overview};
 pub(crate) use gaps::{Gap, gaps_as_csv};
-pub(crate) use learning::{Finding, Lesson};
+pub(crate) use learning::{Finding, RefitReport};
 use likeness::Vectors;
 pub(crate) use reviews::{Case, Decision, Referral, Ruled};
 pub(crate) use staff_answers::Listed;
@@ -92,12 +90,12 @@ pub(crate) struct Member {
 pub(crate) enum Error {
     /// Nothing is broken, and the message says why not.
     #[error("refused: {0:?}")]
-    Refused(Message),
+    Refused(Phrase),
     #[error(transparent)]
     Failed(#[from] crate::Error),
 }
 
-fn refused(message: impl Into<Message>) -> Error {
+fn refused(message: impl Into<Phrase>) -> Error {
     Error::Refused(message.into())
 }
 

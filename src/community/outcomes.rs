@@ -15,7 +15,7 @@ const VOTES_WEIGHT: f64 = 0.8;
 /// In a calibration, all of one person's votes together weigh no more than this many.
 pub(super) const VOTES_PER_PERSON: f64 = 20.0;
 /// In log odds. It takes 90% down to 55%.
-const MOST_DOUBT: f64 = 2.0;
+const MOST_PENALTY: f64 = 2.0;
 
 /// The evidence that one answer was right, and that it was wrong.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -63,10 +63,10 @@ pub(super) fn was_right(exchange: &Exchange) -> Option<bool> {
 }
 
 /// The log odds to take off an answer, given the earlier ones on its topic. A good record adds nothing.
-pub(super) fn doubt(on_topic: &[Exchange]) -> f64 {
+pub(super) fn logit_penalty(on_topic: &[Exchange]) -> f64 {
     let outcomes = outcomes(on_topic, 1.0);
     let total = |part: fn(&Outcome) -> f64| 1.0 + outcomes.iter().map(part).sum::<f64>();
-    (total(|outcome| outcome.wrong) / total(|outcome| outcome.right)).ln().clamp(0.0, MOST_DOUBT)
+    (total(|outcome| outcome.wrong) / total(|outcome| outcome.right)).ln().clamp(0.0, MOST_PENALTY)
 }
 
 /// What people say of a fallback or a staff answer says nothing of the engine's draft.
@@ -128,11 +128,14 @@ pub(super) mod tests {
     }
 
     #[test]
-    fn doubt_grows_with_a_bad_record_but_not_with_one_persons_persistence() {
-        let by_one = doubt(&vec![voted([1], DOWN); 30]);
-        assert!((by_one - doubt(&[voted([1], DOWN)])).abs() < 1e-9 && by_one > 0.0);
-        assert!(doubt(&[voted([1], DOWN), voted([2], DOWN)]) > by_one);
-        assert_eq!(doubt(&[voted([1], DOWN), voted([2], UP), voted([3], UP)]), 0.0);
-        assert_eq!(doubt(&(0..99).map(|voter| voted([voter], DOWN)).collect::<Vec<_>>()), MOST_DOUBT);
+    fn the_penalty_grows_with_a_bad_record_but_not_with_one_persons_persistence() {
+        let by_one = logit_penalty(&vec![voted([1], DOWN); 30]);
+        assert!((by_one - logit_penalty(&[voted([1], DOWN)])).abs() < 1e-9 && by_one > 0.0);
+        assert!(logit_penalty(&[voted([1], DOWN), voted([2], DOWN)]) > by_one);
+        assert_eq!(logit_penalty(&[voted([1], DOWN), voted([2], UP), voted([3], UP)]), 0.0);
+        assert_eq!(
+            logit_penalty(&(0..99).map(|voter| voted([voter], DOWN)).collect::<Vec<_>>()),
+            MOST_PENALTY
+        );
     }
 }

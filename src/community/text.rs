@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{Error, refused};
-use crate::answer::{Draft, Statement, read_statements};
+use crate::draft::{Draft, Statement, read_statements};
 use crate::engine::{Engine, Reply, Source};
 use crate::ledger::{Citation, Line, Text};
 

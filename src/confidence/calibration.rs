@@ -1,4 +1,4 @@
-//! Fitted scales from signals to probabilities, with the models that they were fitted for.
+//! Fitted calibrators from signals to probabilities, with the models that they were fitted for.
 
 use std::collections::BTreeMap;
 
@@ -10,19 +10,20 @@ use crate::locale::Language;
 
 const FORMAT: u32 = 1;
 /// In cases. With 50 of the operator's own, a weight moves about half of the way to what they suggest.
-const FIRMNESS_OF_A_PRIOR: f64 = 10.0;
-const FIRMNESS_FROM_SCRATCH: f64 = 6.0;
+const L2_OF_A_PRIOR: f64 = 10.0;
+const L2_FROM_SCRATCH: f64 = 6.0;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Calibration {
     format: u32,
-    pub scales: BTreeMap<Purpose, Scale>,
+    #[serde(rename = "scales")]
+    pub calibrators: BTreeMap<Purpose, Calibrator>,
     /// Chosen by `--max-error`. A configured threshold beats it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub threshold: Option<f64>,
 }
 
-/// What a scale gives the probability of.
+/// What a calibrator gives the probability of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Purpose {
@@ -35,11 +36,14 @@ pub(crate) enum Purpose {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Scale {
+pub(crate) struct Calibrator {
     pub models: Lineup,
     /// The names of the sets.
     pub fitted_on: Vec<String>,
     pub cases: usize,
+    /// [`Purpose::signals_version`] when it was fitted.
+    #[serde(default)]
+    signals_version: u32,
     fit: Logistic,
 }
 
@@ -59,9 +63,9 @@ pub(crate) struct Lineup {
     pub llm: Option<String>,
 }
 
-/// How far a scale's probabilities have been checked.
+/// How far a calibrator's probabilities have been checked.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Standing {
+pub(crate) enum CalibrationStatus {
     /// With these models, on this collection's cases.
     Own,
     /// With these models, on other documents.
@@ -71,19 +75,25 @@ pub(crate) enum Standing {
 
 impl Default for Calibration {
     fn default() -> Self {
-        Self { format: FORMAT, scales: BTreeMap::new(), threshold: None }
+        Self { format: FORMAT, calibrators: BTreeMap::new(), threshold: None }
     }
 }
 
 impl Calibration {
-    /// The one that was fitted with this reranker, or else the one for the language.
+    /// The one that was fitted with this reranker, or else the one for the language. Generated answers
+    /// have one for all.
     pub(crate) fn shipped(lineup: &Lineup, language: Language) -> anyhow::Result<Self> {
         let english = Self::from_json(include_str!("../../data/calibrations/english.json"))?;
         let multilingual = Self::from_json(include_str!("../../data/calibrations/multilingual.json"))?;
         let [usual, other] =
             if language == Language::English { [english, multilingual] } else { [multilingual, english] };
-        let has_reranker = other.scales.values().any(|scale| scale.models.reranker == lineup.reranker);
-        Ok(if has_reranker { other } else { usual })
+        let has_reranker =
+            other.calibrators.values().any(|calibrator| calibrator.models.reranker == lineup.reranker);
+        let mut shipped = if has_reranker { other } else { usual };
+        shipped
+            .calibrators
+            .extend(Self::from_json(include_str!("../../data/calibrations/generated.json"))?.calibrators);
+        Ok(shipped)
     }
 
     pub(crate) fn from_json(json: &str) -> anyhow::Result<Self> {
@@ -97,8 +107,9 @@ impl Calibration {
             "it has format {format}, and this version of Footnote reads up to {FORMAT}"
         );
         let calibration: Self = serde_json::from_str(json)?;
-        let is_whole = |(purpose, scale): (&Purpose, &Scale)| scale.fit.has_classes(purpose.classes());
-        ensure!(calibration.scales.iter().all(is_whole), "a signal has the wrong number of weights");
+        let is_whole =
+            |(purpose, calibrator): (&Purpose, &Calibrator)| calibrator.fit.has_classes(purpose.classes());
+        ensure!(calibration.calibrators.iter().all(is_whole), "a signal has the wrong number of weights");
         ensure!(
             calibration.threshold.is_none_or(|threshold| (0.0..=1.0).contains(&threshold)),
             "its threshold is not from 0 to 1"
@@ -110,35 +121,37 @@ impl Calibration {
 impl Purpose {
     pub(crate) const ALL: [Self; 3] = [Self::Quoted, Self::Generated, Self::Claims];
 
-    fn classes(self) -> usize {
+    /// Goes up when the signals change their meaning, so that no older fit or stored signal is used.
+    pub(crate) fn signals_version(self) -> u32 {
+        u32::from(self == Self::Generated)
+    }
+
+    pub(super) fn classes(self) -> usize {
         if self == Self::Claims { 3 } else { 2 }
     }
 }
 
 impl Lineup {
     /// The models whose output the purpose's signals depend on.
-    fn relevant_to(&self, purpose: Purpose) -> Self {
+    pub(super) fn relevant_to(&self, purpose: Purpose) -> Self {
         let all = self.clone();
         match purpose {
             Purpose::Quoted => Self { llm: None, ..all },
-            Purpose::Generated => all,
+            Purpose::Generated => Self { embedder: all.embedder, llm: all.llm, ..Self::default() },
             Purpose::Claims => Self { matcher: None, reader: None, llm: None, ..all },
         }
     }
 }
 
-impl Scale {
-    /// Fitted on nothing. For an LLM's answer that is a rule of thumb, and otherwise even odds.
+impl Calibrator {
+    /// Gives even odds.
     pub(crate) fn unfitted(purpose: Purpose) -> Self {
-        let fit = match purpose {
-            Purpose::Generated => Logistic::averaging(&["evidence", "rating", "support"]),
-            Purpose::Quoted | Purpose::Claims => Logistic::blank(purpose.classes()),
-        };
-        Self { models: Lineup::default(), fitted_on: Vec::new(), cases: 0, fit }
+        let (signals_version, fit) = (purpose.signals_version(), Logistic::blank(purpose.classes()));
+        Self { models: Lineup::default(), fitted_on: Vec::new(), cases: 0, signals_version, fit }
     }
 
     pub(super) fn was_fitted_for(&self, purpose: Purpose, lineup: &Lineup) -> bool {
-        self.models == lineup.relevant_to(purpose)
+        self.signals_version == purpose.signals_version() && self.models == lineup.relevant_to(purpose)
     }
 
     /// Cosines don't carry over from one embedder to another, while the other models' log odds roughly do.
@@ -149,7 +162,7 @@ impl Scale {
         self
     }
 
-    /// Fits the examples, starting from this scale.
+    /// Fits the examples, starting from this calibrator.
     pub(crate) fn refitted(
         &self,
         purpose: Purpose,
@@ -157,14 +170,12 @@ impl Scale {
         examples: &[Example],
         sets: Vec<String>,
     ) -> Self {
-        let is_blank = self.cases == 0 && purpose != Purpose::Generated;
         Self {
             models: lineup.relevant_to(purpose),
             fitted_on: sets,
             cases: examples.len(),
-            fit: self
-                .fit
-                .refitted(examples, if is_blank { FIRMNESS_FROM_SCRATCH } else { FIRMNESS_OF_A_PRIOR }),
+            signals_version: purpose.signals_version(),
+            fit: self.fit.refitted(examples, if self.cases == 0 { L2_FROM_SCRATCH } else { L2_OF_A_PRIOR }),
         }
     }
 

@@ -2,18 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::{Calibration, Decision, Drafted, Level, Lineup, Outcome, Purpose, Scale, Signals, Standing};
-use super::{log_odds, reasons, rounded, similarity};
+use super::{
+    Calibration, CalibrationStatus, Calibrator, Decision, Drafted, Level, Lineup, Outcome, Purpose, Signals,
+};
+use super::{reasons, rounded, similarity};
 use crate::config::{Grounding, Policy, Settings, Similarity};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const DEFAULT_THRESHOLD: f64 = 0.5;
 const MEDIUM: f64 = 0.7;
 const HIGH: f64 = 0.85;
 /// Calling a false claim supported is the worst error, so that verdict needs more than even odds.
 const SUPPORTED: f64 = 0.6;
-/// Medium and no more, for what no scale has measured: an LLM's verdict, and a provision found by its number.
+/// Medium and no more, for what no calibrator has measured: an LLM's verdict, and a provision found by its number.
 const BY_RULE: f64 = 0.75;
+/// The local models miss most real hallucinations, so what only they have checked is low at best.
+const LOCALLY_CHECKED: f64 = 0.6;
 
 #[derive(Clone)]
 pub(crate) struct Decider {
@@ -24,7 +28,9 @@ pub(crate) struct Decider {
     pub grounding: Grounding,
     pub lineup: Lineup,
     fitted_threshold: Option<f64>,
-    scales: BTreeMap<Purpose, (Scale, Standing)>,
+    calibrators: BTreeMap<Purpose, (Calibrator, CalibrationStatus)>,
+    /// What the operator has fitted for other models or signals.
+    outdated: Vec<Purpose>,
 }
 
 /// What is known of a drafted answer.
@@ -33,16 +39,35 @@ pub(crate) struct Measurements {
     pub drafted: Drafted,
     /// Of the nearest passages, highest first.
     pub cosines: Vec<f32>,
-    /// Of the evidence, and of the best quotation from it.
-    pub evidence: Signals,
-    /// Whether the question only names a provision, and it was found.
-    pub is_lookup: bool,
-    /// Of the LLM's answer, if it wrote one.
-    pub generation: Option<Signals>,
+    pub basis: Basis,
+    pub signals: Signals,
     /// Words of the question that are nowhere in the documents.
     pub unknown_words: Vec<String>,
     /// Log odds to take off, for a reason that the signals don't know of.
-    pub doubt: f64,
+    pub logit_penalty: f64,
+}
+
+/// What an answer's confidence rests on.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Basis {
+    /// The search and the excerpt.
+    #[default]
+    Quotation,
+    /// A question that only names a provision, which was found.
+    Lookup,
+    /// The LLM's check. It is complete if each claim has a quotation that we found.
+    Check { is_complete: bool },
+    /// The local models' mean chance of support, where the LLM's check could not be used.
+    LocalCheck(f64),
+}
+
+impl Measurements {
+    pub(crate) fn purpose(&self) -> Purpose {
+        match self.basis {
+            Basis::Quotation | Basis::Lookup => Purpose::Quoted,
+            Basis::Check { .. } | Basis::LocalCheck(_) => Purpose::Generated,
+        }
+    }
 }
 
 /// What is known of one statement of a claim.
@@ -64,25 +89,23 @@ pub(crate) struct Assessment {
     pub level: Level,
 }
 
-impl Assessment {
-    /// Whether an LLM should be asked to settle it.
-    pub(crate) fn is_open(&self) -> bool {
-        self.confidence < MEDIUM
-    }
-}
-
 impl Decider {
-    /// The operator's scales count where they were fitted for these models.
+    /// The operator's calibrators count where they were fitted for these models.
     pub(crate) fn new(settings: &Settings, lineup: Lineup, own: &Calibration) -> anyhow::Result<Self> {
-        let mut shipped = Calibration::shipped(&lineup, settings.language)?.scales;
+        let mut shipped = Calibration::shipped(&lineup, settings.language)?.calibrators;
         let mut choose = |purpose| {
-            let fits = |scale: &Scale| scale.was_fitted_for(purpose, &lineup);
-            if let Some(scale) = own.scales.get(&purpose).filter(|scale| fits(scale)) {
-                return (scale.clone(), Standing::Own);
+            let fits = |calibrator: &Calibrator| calibrator.was_fitted_for(purpose, &lineup);
+            if let Some(calibrator) = own.calibrators.get(&purpose).filter(|calibrator| fits(calibrator)) {
+                return (calibrator.clone(), CalibrationStatus::Own);
             }
-            let scale = shipped.remove(&purpose).unwrap_or_else(|| Scale::unfitted(purpose));
-            let standing = if fits(&scale) { Standing::Shipped } else { Standing::Unmeasured };
-            (scale.adapted_to(&lineup), standing)
+            let calibrator = shipped.remove(&purpose).unwrap_or_else(|| Calibrator::unfitted(purpose));
+            // The check's signals are counts and ranks, which mean the same whatever the models are.
+            let status = if fits(&calibrator) || purpose == Purpose::Generated {
+                CalibrationStatus::Shipped
+            } else {
+                CalibrationStatus::Unmeasured
+            };
+            (calibrator.adapted_to(&lineup), status)
         };
         Ok(Self {
             policy: settings.policy.unwrap_or(Policy::Calibrated),
@@ -90,18 +113,24 @@ impl Decider {
             similarity: settings.similarity.clone(),
             grounding: settings.grounding.clone(),
             fitted_threshold: own.threshold,
-            scales: Purpose::ALL.into_iter().map(|purpose| (purpose, choose(purpose))).collect(),
+            outdated: own
+                .calibrators
+                .iter()
+                .filter(|(purpose, own)| !own.was_fitted_for(**purpose, &lineup))
+                .map(|(purpose, _)| *purpose)
+                .collect(),
+            calibrators: Purpose::ALL.into_iter().map(|purpose| (purpose, choose(purpose))).collect(),
             lineup,
         })
     }
 
-    pub(crate) fn scale(&self, purpose: Purpose) -> &Scale {
-        &self.scales[&purpose].0
+    pub(crate) fn calibrator(&self, purpose: Purpose) -> &Calibrator {
+        &self.calibrators[&purpose].0
     }
 
-    /// As if the operator had fitted `scale`.
-    pub(crate) fn with_scale(mut self, purpose: Purpose, scale: Scale) -> Self {
-        self.scales.insert(purpose, (scale, Standing::Own));
+    /// As if the operator had fitted `calibrator`.
+    pub(crate) fn with_calibrator(mut self, purpose: Purpose, calibrator: Calibrator) -> Self {
+        self.calibrators.insert(purpose, (calibrator, CalibrationStatus::Own));
         self
     }
 
@@ -110,97 +139,77 @@ impl Decider {
         if self.lineup.llm.is_some() { Purpose::Generated } else { Purpose::Quoted }
     }
 
-    /// Without the model that a scale leans on most, the similarity rule decides until one is fitted without it.
+    /// Without the model that a calibrator leans on most, the similarity rule decides until one is fitted without it.
     pub(crate) fn policy_for(&self, purpose: Purpose) -> Policy {
-        let main_model =
-            if purpose == Purpose::Claims { &self.lineup.entailment } else { &self.lineup.reranker };
-        if main_model.is_none() && self.scales[&purpose].1 != Standing::Own {
+        let Lineup { reranker, entailment, llm, .. } = &self.lineup;
+        let main_model = match purpose {
+            Purpose::Quoted => reranker.as_ref(),
+            Purpose::Generated => llm.as_ref(),
+            Purpose::Claims => entailment.as_ref().or(llm.as_ref()),
+        };
+        if main_model.is_none() && self.calibrators[&purpose].1 != CalibrationStatus::Own {
             Policy::Similarity
         } else {
             self.policy
         }
     }
 
-    pub(crate) fn standing(&self, purpose: Purpose) -> Standing {
+    pub(crate) fn status(&self, purpose: Purpose) -> CalibrationStatus {
         match self.policy_for(purpose) {
-            Policy::Calibrated => self.scales[&purpose].1,
-            Policy::Similarity => Standing::Unmeasured,
+            Policy::Calibrated => self.calibrators[&purpose].1,
+            Policy::Similarity => CalibrationStatus::Unmeasured,
         }
     }
 
+    /// Whether the operator has a calibrator for this that no longer applies. It stays in their file.
+    pub(crate) fn is_outdated(&self, purpose: Purpose) -> bool {
+        self.outdated.contains(&purpose)
+    }
+
+    /// One that `--max-error` chose holds for every answer, whatever becomes of its calibrator or the LLM.
     pub(crate) fn threshold(&self, purpose: Purpose) -> f64 {
-        let fitted = self
-            .fitted_threshold
-            .filter(|_| purpose == self.usual_purpose() && self.policy_for(purpose) == Policy::Calibrated);
-        self.threshold.or(fitted).unwrap_or(match self.policy_for(purpose) {
-            Policy::Calibrated => DEFAULT_THRESHOLD,
+        self.threshold.unwrap_or(match self.policy_for(purpose) {
+            Policy::Calibrated if purpose == Purpose::Claims => DEFAULT_THRESHOLD,
+            Policy::Calibrated => self.fitted_threshold.unwrap_or(DEFAULT_THRESHOLD),
             Policy::Similarity => similarity::DEFAULT_THRESHOLD,
         })
     }
 
-    /// The scale that judges this answer, and what it reads.
-    pub(crate) fn signals_of(&self, measured: &Measurements) -> (Purpose, Signals) {
-        let Some(generation) = &measured.generation else {
-            return (Purpose::Quoted, measured.evidence.clone());
-        };
-        let evidence = log_odds(self.scale(Purpose::Quoted).probabilities(&measured.evidence)[1]);
-        let mut signals = generation.clone();
-        signals.extend(super::signals([("evidence", Some(evidence))]));
-        (Purpose::Generated, signals)
-    }
-
     pub(crate) fn answer(&self, measured: &Measurements) -> Decision {
-        let (purpose, signals) = self.signals_of(measured);
-        let threshold = self.threshold(purpose);
+        let Measurements { drafted, cosines, basis, signals, .. } = measured;
+        let (purpose, threshold) = (measured.purpose(), self.threshold(measured.purpose()));
         if self.policy_for(purpose) == Policy::Similarity {
-            return similarity::decide_answer(
-                measured.drafted,
-                &measured.cosines,
-                &self.similarity,
-                threshold,
-            );
+            return similarity::decide_answer(*drafted, cosines, &self.similarity, threshold);
         }
-        let declined = |reason: &'static str| Decision {
-            confidence: 0.0,
-            level: Level::None,
-            reasons: vec![reason.into()],
-        };
-        let flaw = match measured.drafted {
-            Drafted::NoPassages => return declined("reason-no-passages"),
-            Drafted::Refusal => return declined("reason-refusal"),
-            Drafted::Uncited => Some("reason-uncited"),
-            Drafted::Trimmed => Some("reason-trimmed"),
-            Drafted::Cited => None,
-        };
-        let mut probabilities = self.scale(purpose).probabilities(&signals);
-        let is_lookup = measured.is_lookup && purpose == Purpose::Quoted;
-        if is_lookup {
-            probabilities = vec![1.0 - BY_RULE, BY_RULE];
+        if let Some(reason) = drafted.reason_for_none() {
+            return Decision { confidence: 0.0, level: Level::None, reasons: vec![reason.into()] };
         }
-        let confidence =
-            rounded(probabilities[1] / (probabilities[1] + probabilities[0] * measured.doubt.exp()));
-        let level = match self.level(purpose, confidence) {
-            _ if confidence < threshold => Level::None,
-            level if flaw.is_some() => level.min(Level::Low),
-            level => level,
+        let calibrator = self.calibrator(purpose);
+        let (right, rule) = match *basis {
+            Basis::Lookup => (BY_RULE, Some("reason-named-article")),
+            Basis::LocalCheck(support) => (support.min(LOCALLY_CHECKED), Some("reason-locally-checked")),
+            Basis::Quotation | Basis::Check { .. } => (calibrator.probabilities(signals)[1], None),
         };
-        let of_generation =
-            self.scale(Purpose::Generated).pulls(&signals).filter(|_| purpose == Purpose::Generated);
-        let pulls = self.scale(Purpose::Quoted).pulls(&measured.evidence).chain(of_generation);
-        let mut reasons: Vec<Message> =
-            flaw.filter(|_| level != Level::None).map(Message::from).into_iter().collect();
-        if is_lookup {
-            reasons.push("reason-named-article".into());
-        } else {
-            reasons.extend(reasons::explain(pulls, level, measured));
+        let confidence = rounded(right / (right + (1.0 - right) * measured.logit_penalty.exp()));
+        let (ceiling, flaw) = match (drafted, basis) {
+            _ if confidence < threshold => (Level::None, None),
+            (Drafted::Uncited, _) => (Level::Low, Some("reason-uncited")),
+            (Drafted::Trimmed, _) => (Level::Low, Some("reason-trimmed")),
+            (_, Basis::Check { is_complete: false }) => (Level::Medium, Some("reason-statements-doubtful")),
+            _ => (Level::High, None),
+        };
+        let level = self.level(purpose, confidence).min(ceiling);
+        let mut reasons: Vec<Phrase> = flaw.into_iter().chain(rule).map(Phrase::from).collect();
+        if reasons.is_empty() {
+            reasons = reasons::explain(calibrator.pulls(signals), level, measured);
         }
         Decision { confidence, level, reasons }
     }
 
-    /// The probability of each of [`Outcome::ALL`], if there is a scale that can tell.
+    /// The probability of each of [`Outcome::ALL`], if there is a calibrator that can tell.
     pub(crate) fn odds_of_statement(&self, signals: &Signals) -> Option<Vec<f64>> {
         let can_tell = !signals.is_empty() && self.lineup.entailment.is_some();
-        can_tell.then(|| self.scale(Purpose::Claims).probabilities(signals))
+        can_tell.then(|| self.calibrator(Purpose::Claims).probabilities(signals))
     }
 
     pub(crate) fn statement(&self, measured: &StatementMeasurements) -> Assessment {
@@ -210,12 +219,15 @@ impl Decider {
                 &self.grounding,
             );
         }
-        let Some(odds) = self.odds_of_statement(&measured.signals) else {
-            return Assessment { outcome: Outcome::NotCovered, confidence: 0.5, level: Level::None };
+        let odds = match (self.odds_of_statement(&measured.signals), measured.judged) {
+            (Some(odds), _) => odds,
+            (None, Some(_)) => vec![0.0; Outcome::ALL.len()],
+            (None, None) => return withheld(0.5),
         };
         let likeliest = Outcome::ALL.into_iter().max_by(|a, b| odds[a.class()].total_cmp(&odds[b.class()]));
         let outcome = measured.judged.or(likeliest).unwrap_or(Outcome::NotCovered);
-        let confidence = rounded(measured.judged.map_or(odds[outcome.class()], |_| BY_RULE));
+        // The LLM's verdict is high only where the local models are that sure of it by themselves.
+        let confidence = rounded(odds[outcome.class()].max(measured.judged.map_or(0.0, |_| BY_RULE)));
         let level = self.level(Purpose::Claims, confidence).min(if measured.disputed {
             Level::Low
         } else {
@@ -261,7 +273,7 @@ impl Decider {
 
     fn level(&self, purpose: Purpose, confidence: f64) -> Level {
         match confidence {
-            _ if confidence >= HIGH && self.standing(purpose) != Standing::Unmeasured => Level::High,
+            _ if confidence >= HIGH && self.status(purpose) != CalibrationStatus::Unmeasured => Level::High,
             _ if confidence >= MEDIUM => Level::Medium,
             _ => Level::Low,
         }

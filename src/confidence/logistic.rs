@@ -64,15 +64,6 @@ impl Logistic {
         Self { intercepts: vec![0.0; classes - 1], signals: BTreeMap::new() }
     }
 
-    /// Two classes, by the mean of signals that are log odds themselves.
-    pub(crate) fn averaging(names: &[&str]) -> Self {
-        let equal = Coefficient { mean: 0.0, spread: 1.0, weights: vec![1.0 / names.len() as f64] };
-        Self {
-            intercepts: vec![0.0],
-            signals: names.iter().map(|&name| (name.to_owned(), equal.clone())).collect(),
-        }
-    }
-
     pub(crate) fn forget(&mut self, is_unwanted: impl Fn(&str) -> bool) {
         self.signals.retain(|name, _| !is_unwanted(name));
     }
@@ -98,8 +89,8 @@ impl Logistic {
         })
     }
 
-    /// Fits the examples while `firmness`, counted in examples, holds each weight to where it is now.
-    pub(crate) fn refitted(&self, examples: &[Example], firmness: f64) -> Self {
+    /// Fits the examples while `l2`, counted in examples, holds each weight to where it is now.
+    pub(crate) fn refitted(&self, examples: &[Example], l2: f64) -> Self {
         let mut model = self.with_signals_of(examples);
         let row = |example: &Example| -> Vec<f64> {
             let values =
@@ -113,7 +104,7 @@ impl Logistic {
                 .collect()
         };
         let prior: Vec<Vec<f64>> = (0..model.intercepts.len()).map(class_weights).collect();
-        for (class, weights) in descend(&rows, examples, &prior, firmness).into_iter().enumerate() {
+        for (class, weights) in descend(&rows, examples, &prior, l2).into_iter().enumerate() {
             model.intercepts[class] = tidy(weights[0]);
             for (signal, weight) in model.signals.values_mut().zip(&weights[1..]) {
                 signal.weights[class] = tidy(*weight);
@@ -144,9 +135,9 @@ impl Logistic {
 }
 
 /// Gradient descent with momentum. The loss is convex, and the step is under the bound on its curvature.
-fn descend(rows: &[Vec<f64>], examples: &[Example], prior: &[Vec<f64>], firmness: f64) -> Vec<Vec<f64>> {
+fn descend(rows: &[Vec<f64>], examples: &[Example], prior: &[Vec<f64>], l2: f64) -> Vec<Vec<f64>> {
     let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
-    let curvature = firmness
+    let curvature = l2
         + rows.iter().zip(examples).map(|(row, example)| example.weight * dot(row, row) / 2.0).sum::<f64>();
     let mut weights = prior.to_vec();
     let mut velocity = vec![vec![0.0; prior[0].len()]; prior.len()];
@@ -154,7 +145,7 @@ fn descend(rows: &[Vec<f64>], examples: &[Example], prior: &[Vec<f64>], firmness
         for ((speeds, weights), prior) in velocity.iter_mut().zip(&weights).zip(prior) {
             for (at, speed) in speeds.iter_mut().enumerate() {
                 // How often replies are right differs most between collections, so the intercept is held loosely.
-                let hold = if at == 0 { firmness / 4.0 } else { firmness };
+                let hold = if at == 0 { l2 / 4.0 } else { l2 };
                 *speed = MOMENTUM * *speed - hold * (weights[at] - prior[at]) / curvature;
             }
         }
@@ -193,7 +184,7 @@ mod tests {
     use super::*;
 
     /// Of the cases with the signal on, 8 in 10 are of class 1; of the others, 3 in 10.
-    fn fit(start: &Logistic, cases: usize, firmness: f64) -> [f64; 2] {
+    fn fit(start: &Logistic, cases: usize, l2: f64) -> [f64; 2] {
         let signals = [0.0, 1.0].map(|value| Signals::from([("on".to_owned(), value)]));
         let example = |n: usize| Example {
             case: n,
@@ -201,7 +192,7 @@ mod tests {
             class: usize::from(n / 2 % 10 < [3, 8][n % 2]),
             weight: 1.0,
         };
-        let model = start.refitted(&(0..cases).map(example).collect::<Vec<_>>(), firmness);
+        let model = start.refitted(&(0..cases).map(example).collect::<Vec<_>>(), l2);
         signals.map(|signals| model.probabilities(&signals)[1])
     }
 

@@ -5,13 +5,14 @@ mod decider;
 mod logistic;
 mod reasons;
 pub(crate) mod refit;
+pub(crate) mod samples;
 pub(crate) mod similarity;
 
 use serde::{Deserialize, Serialize};
 
-use crate::locale::Message;
-pub(crate) use calibration::{Calibration, Lineup, Purpose, Scale, Standing};
-pub(crate) use decider::{Assessment, Decider, Measurements, StatementMeasurements};
+use crate::locale::Phrase;
+pub(crate) use calibration::{Calibration, CalibrationStatus, Calibrator, Lineup, Purpose};
+pub(crate) use decider::{Assessment, Basis, Decider, Measurements, StatementMeasurements};
 pub(crate) use logistic::{Example, Signals, log_odds, signals};
 
 /// How far a reply can be trusted.
@@ -52,7 +53,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// In the order of a scale's classes.
+    /// In the order of a calibrator's classes.
     pub(crate) const ALL: [Self; 3] = [Self::NotCovered, Self::Supported, Self::Contradicted];
 
     pub(crate) fn class(self) -> usize {
@@ -69,7 +70,7 @@ pub(crate) struct Decision {
     /// From 0 to 1.
     pub confidence: f64,
     pub level: Level,
-    pub reasons: Vec<Message>,
+    pub reasons: Vec<Phrase>,
 }
 
 /// What came of drafting, as far as the level depends on it.
@@ -78,10 +79,27 @@ pub(crate) enum Drafted {
     #[default]
     NoPassages,
     Refusal,
+    /// The check left nothing of it, or found it beside the point.
+    Unfounded,
+    /// A question back.
+    Clarification,
     Uncited,
-    /// Grounding removed a statement.
+    /// The check removed a statement.
     Trimmed,
     Cited,
+}
+
+impl Drafted {
+    /// Why there is no answer to judge, if there is none.
+    pub(crate) fn reason_for_none(self) -> Option<&'static str> {
+        match self {
+            Self::NoPassages => Some("reason-no-passages"),
+            Self::Refusal => Some("reason-refusal"),
+            Self::Unfounded => Some("reason-unfounded"),
+            Self::Clarification => Some("reason-clarification"),
+            Self::Uncited | Self::Trimmed | Self::Cited => None,
+        }
+    }
 }
 
 /// Scores are shown and compared at the precision that they are printed with.

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Level, Measurements};
-use crate::locale::Message;
+use super::{Basis, Level, Measurements};
+use crate::locale::Phrase;
 
 const MOST_REASONS: usize = 2;
 const MOST_WORDS: usize = 3;
@@ -13,14 +13,15 @@ const NOTABLE: f64 = 0.15;
 /// Signals that tell of one thing, by the start of their names, with what to say when they raise the
 /// confidence and when they lower it.
 const TOPICS: &[(&[&str], Option<&str>, &str)] = &[
-    (&["rerank", "cosine", "likeness"], Some("reason-close-match"), "reason-loose-match"),
+    (&["rerank", "cosine", "likeness", "rank"], Some("reason-close-match"), "reason-loose-match"),
     (&["reader", "bearing"], Some("reason-direct-answer"), "reason-no-direct-answer"),
     (&["coverage"], Some("reason-words-covered"), "reason-words-missing"),
     (&["focus"], Some("reason-stands-out"), "reason-many-match"),
     (&["unknown"], None, UNKNOWN_WORDS),
-    (&["support"], Some("reason-statements-supported"), "reason-statements-doubtful"),
-    (&["rating"], Some("reason-llm-sure"), "reason-llm-unsure"),
+    (&["support"], None, "reason-statements-inferred"),
+    (&["answers"], Some("reason-answers-fully"), "reason-answers-partly"),
 ];
+const SUPPORTED: &str = "reason-statements-supported";
 const UNKNOWN_WORDS: &str = "reason-unknown-words";
 
 /// What speaks against a low level's answer, for a high one's, and both ways for a medium one's.
@@ -28,7 +29,7 @@ pub(super) fn explain<'a>(
     pulls: impl Iterator<Item = (&'a str, f64)>,
     level: Level,
     measured: &Measurements,
-) -> Vec<Message> {
+) -> Vec<Phrase> {
     let mut by_topic = BTreeMap::<usize, f64>::new();
     for (signal, pull) in pulls {
         if let Some(topic) =
@@ -42,15 +43,18 @@ pub(super) fn explain<'a>(
     let raising = notable
         .iter()
         .filter(|(_, pull)| *pull > 0.0)
-        .filter_map(|(topic, _)| TOPICS[*topic].1.map(Message::from));
+        .filter_map(|(topic, _)| TOPICS[*topic].1.map(Phrase::from));
+    // Nearly every checked answer has this, so it moves none from the average.
+    let backed = (measured.basis == Basis::Check { is_complete: true }).then(|| Phrase::from(SUPPORTED));
+    let raising = backed.into_iter().chain(raising);
     let lowering =
         notable.iter().filter(|(_, pull)| *pull < 0.0).filter_map(|(topic, _)| match TOPICS[*topic].2 {
             UNKNOWN_WORDS => unknown_words(&measured.unknown_words),
             id => Some(id.into()),
         });
     let lowering =
-        (measured.doubt >= NOTABLE).then(|| "reason-bad-record".into()).into_iter().chain(lowering);
-    let reasons: Vec<Message> = match level {
+        (measured.logit_penalty >= NOTABLE).then(|| "reason-bad-record".into()).into_iter().chain(lowering);
+    let reasons: Vec<Phrase> = match level {
         Level::High => raising.take(MOST_REASONS).collect(),
         Level::Medium => raising.take(1).chain(lowering.take(1)).collect(),
         Level::Low | Level::None => lowering.take(MOST_REASONS).collect(),
@@ -59,9 +63,9 @@ pub(super) fn explain<'a>(
     if reasons.is_empty() { vec![otherwise.into()] } else { reasons }
 }
 
-fn unknown_words(words: &[String]) -> Option<Message> {
+fn unknown_words(words: &[String]) -> Option<Phrase> {
     let quoted: Vec<_> = words.iter().take(MOST_WORDS).map(|word| format!("“{word}”")).collect();
-    (!quoted.is_empty()).then(|| Message::new(UNKNOWN_WORDS).with("words", quoted.join(", ")))
+    (!quoted.is_empty()).then(|| Phrase::new(UNKNOWN_WORDS).with("words", quoted.join(", ")))
 }
 
 #[cfg(test)]
@@ -73,7 +77,7 @@ mod tests {
         let pulls =
             [("rerank", 0.5), ("cosine", 0.4), ("reader", 0.6), ("unknown", -1.0), ("coverage", -0.1)];
         let measured = Measurements { unknown_words: vec!["LFS".into()], ..Measurements::default() };
-        let never_mentioned = Message::new(UNKNOWN_WORDS).with("words", "“LFS”");
+        let never_mentioned = Phrase::new(UNKNOWN_WORDS).with("words", "“LFS”");
         let explained = |level| explain(pulls.into_iter(), level, &measured);
         assert_eq!(explained(Level::High), ["reason-close-match".into(), "reason-direct-answer".into()]);
         assert_eq!(explained(Level::Medium), ["reason-close-match".into(), never_mentioned.clone()]);

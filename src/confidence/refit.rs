@@ -1,6 +1,6 @@
-//! Fits a scale to new cases, and measures it only on cases that it has not seen.
+//! Fits a calibrator to new cases, and measures it only on cases that it has not seen.
 
-use super::{Example, Lineup, Purpose, Scale};
+use super::{Calibrator, Example, Lineup, Purpose};
 
 const FOLDS: usize = 5;
 /// The thresholds that `--max-error` chooses from.
@@ -10,13 +10,13 @@ const RISK: f64 = 0.05 / THRESHOLDS.len() as f64;
 
 pub(crate) struct Refit {
     /// Fitted on all examples.
-    pub scale: Scale,
-    folds: Vec<Scale>,
+    pub calibrator: Calibrator,
+    folds: Vec<Calibrator>,
 }
 
 impl Refit {
     pub(crate) fn new(
-        start: &Scale,
+        start: &Calibrator,
         purpose: Purpose,
         lineup: &Lineup,
         examples: &[Example],
@@ -29,20 +29,21 @@ impl Refit {
         };
         Self {
             folds: (0..FOLDS).map(without).collect(),
-            scale: start.refitted(purpose, lineup, examples, sets),
+            calibrator: start.refitted(purpose, lineup, examples, sets),
         }
     }
 
-    /// A scale that was fitted without this case.
-    pub(crate) fn held_out(&self, case: usize) -> &Scale {
+    /// A calibrator that was fitted without this case.
+    pub(crate) fn held_out(&self, case: usize) -> &Calibrator {
         &self.folds[case % FOLDS]
     }
 }
 
 /// The Brier score: the mean squared distance between the probabilities and what was so.
-pub(crate) fn error<'a>(examples: &[Example], scale_for: impl Fn(usize) -> &'a Scale) -> f64 {
+pub(crate) fn error<'a>(examples: &[Example], calibrator_for: impl Fn(usize) -> &'a Calibrator) -> f64 {
     let squared = |example: &Example| {
-        let probabilities = scale_for(example.case).probabilities(example.signals).into_iter().enumerate();
+        let probabilities =
+            calibrator_for(example.case).probabilities(example.signals).into_iter().enumerate();
         example.weight
             * probabilities
                 .map(|(class, probability)| (probability - f64::from(class == example.class)).powi(2))

@@ -2,7 +2,7 @@
 
 use super::{Assessment, Decision, Drafted, Level, Outcome, rounded};
 use crate::config::{Aggregation, Grounding, Similarity};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 pub(crate) const DEFAULT_THRESHOLD: f64 = 0.7;
 
@@ -15,20 +15,17 @@ pub(crate) fn decide_answer(
 ) -> Decision {
     let top = rounded(cosines.first().copied().unwrap_or(0.0).into());
     let mean = rounded(mean(&cosines[..cosines.len().min(rule.top_k.get())]));
-    let similarity = |id, score: f64| Message::new(id).with("score", format!("{score:.2}"));
+    let similarity = |id, score: f64| Phrase::new(id).with("score", format!("{score:.2}"));
     let (level, reason) = match drafted {
-        Drafted::NoPassages => (Level::None, "reason-no-passages".into()),
-        Drafted::Refusal => (Level::None, "reason-refusal".into()),
+        _ if let Some(reason) = drafted.reason_for_none() => (Level::None, reason.into()),
         _ if top < threshold => {
             (Level::None, similarity("reason-similarity-below-threshold", top).with("threshold", threshold))
         }
         Drafted::Uncited => (Level::Low, "reason-uncited".into()),
         Drafted::Trimmed => (Level::Low, "reason-trimmed".into()),
-        Drafted::Cited if top >= rule.high.0 => (Level::High, similarity("reason-similarity-high", top)),
-        Drafted::Cited if mean >= rule.medium.0 => {
-            (Level::Medium, similarity("reason-similarity-medium", mean))
-        }
-        Drafted::Cited => (Level::Low, similarity("reason-similarity-low", mean)),
+        _ if top >= rule.high.0 => (Level::High, similarity("reason-similarity-high", top)),
+        _ if mean >= rule.medium.0 => (Level::Medium, similarity("reason-similarity-medium", mean)),
+        _ => (Level::Low, similarity("reason-similarity-low", mean)),
     };
     Decision { confidence: top, level, reasons: vec![reason] }
 }

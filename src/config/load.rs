@@ -173,7 +173,8 @@ impl Settings {
             "the LLM has a URL but no model; set FOOTNOTE_LLM_MODEL or `llm.model`"
         );
         ensure!(
-            llm.max_tokens > 0 && llm.context_tokens >= llm.max_tokens.saturating_add(1000),
+            llm.max_tokens != Some(0)
+                && llm.context_tokens >= llm.max_tokens.unwrap_or(600).saturating_add(1000),
             "`llm.max_tokens` must be above 0, and `llm.context_tokens` at least 1000 more, to leave room for the passages"
         );
         ensure!(

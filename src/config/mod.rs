@@ -24,7 +24,7 @@ pub(crate) use deciding::{Aggregation, Grounding, Policy, Similarity};
 pub(crate) use discord::{Discord, Snowflake};
 pub(crate) use http::{Address, Http};
 pub(crate) use load::{DEFAULT_FILE, Flags};
-pub(crate) use models::{Embeddings, Llm, ModelChoice, Models};
+pub(crate) use models::{Embeddings, Llm, MaxTokensField, ModelChoice, Models};
 pub(crate) use shards::Shards;
 pub(crate) use sources::*;
 pub(crate) use values::{Fraction, Seconds, Secret, WebUrl};
@@ -75,6 +75,10 @@ impl Settings {
         Ok(Self { sources: vec![Source::from_shorthand(&docs.to_string_lossy())?], ..self.clone() })
     }
 
+    pub(crate) fn storing_in(self, state: PathBuf) -> Self {
+        Self { state: Some(state), ..self }
+    }
+
     /// The folder for the ledger's keys.
     pub(crate) fn keys(&self) -> PathBuf {
         self.privacy.keys.clone().unwrap_or_else(|| self.state().join("keys"))
@@ -110,7 +114,7 @@ pub(crate) struct Limits {
 impl Default for Limits {
     fn default() -> Self {
         Self {
-            question_chars: const { NonZeroUsize::new(2000).unwrap() },
+            question_chars: const { NonZeroUsize::new(4000).unwrap() },
             questions_per_minute: const { NonZeroU32::new(5).unwrap() },
             burst: const { NonZeroU32::new(5).unwrap() },
             concurrent: const { NonZeroUsize::new(4).unwrap() },

@@ -100,13 +100,14 @@ pub(crate) struct Llm {
     pub key: Option<Secret>,
     /// For one call, retries included.
     pub timeout_seconds: Seconds,
-    /// The model's context, which the prompt and the reply must fit together.
+    /// What the prompt and the reply must fit in together, until the server refuses that.
     pub context_tokens: usize,
-    pub max_tokens: usize,
+    /// For a reply, apart from any reasoning. Unless it is set, it follows from the context.
+    pub max_tokens: Option<usize>,
     pub max_tokens_field: MaxTokensField,
     pub temperature: Option<f64>,
     pub reasoning_effort: Option<String>,
-    /// Whether it is asked for a better search when the first one is weak.
+    /// Whether it is asked to understand a message and write its searches.
     pub rewrite: bool,
     /// A folder whose templates replace the built-in ones of the same name.
     pub prompts: Option<PathBuf>,
@@ -118,9 +119,9 @@ impl Default for Llm {
             url: None,
             model: None,
             key: None,
-            timeout_seconds: Seconds::whole(45),
-            context_tokens: 4096,
-            max_tokens: 600,
+            timeout_seconds: Seconds::whole(60),
+            context_tokens: 32_768,
+            max_tokens: None,
             max_tokens_field: MaxTokensField::MaxTokens,
             temperature: None,
             reasoning_effort: None,
@@ -131,7 +132,7 @@ impl Default for Llm {
 }
 
 /// Ollama reads only the first, and OpenAI's reasoning models only the second.
-#[derive(Debug, Clone, Copy, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum MaxTokensField {
     MaxTokens,

@@ -11,7 +11,7 @@ use super::post::Post;
 use super::{Bot, Failure, render};
 use crate::community::Place;
 use crate::engine::{Dependency, Engine};
-use crate::locale::{Language, Message};
+use crate::locale::{Language, Phrase};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
 
@@ -68,8 +68,8 @@ async fn staff_channels(bot: &Bot, http: &Http, engine: &Engine) -> Result<Vec<u
         .collect())
 }
 
-fn message(dependency: &Dependency, has_recovered: bool) -> Message {
-    let choose = |failed, recovered| Message::new(if has_recovered { recovered } else { failed });
+fn message(dependency: &Dependency, has_recovered: bool) -> Phrase {
+    let choose = |failed, recovered| Phrase::new(if has_recovered { recovered } else { failed });
     match dependency {
         Dependency::Source(name) => {
             choose("alert-source-failed", "alert-source-recovered").with("name", render::file_name(name))

@@ -9,12 +9,18 @@ use super::respond::{Audience, Call};
 use super::{Bot, Failure, review_channel};
 use crate::community::{Answered, Desk, Manner};
 use crate::ledger::{Id, Spot};
+use crate::message::Message;
 
 const SEARCH_RESULTS: usize = 5;
 
 /// Admission runs before the acknowledgement, which fixes whether the reply is private.
-pub(super) async fn answer(call: &Call<'_>, desk: &Desk, text: &str, manner: Manner) -> Result<(), Failure> {
-    let question = desk.admit(call.place, &call.member, text)?;
+pub(super) async fn answer(
+    call: &Call<'_>,
+    desk: &Desk,
+    message: Message,
+    manner: Manner,
+) -> Result<(), Failure> {
+    let question = desk.admit(call.place, &call.member, manner.in_conversation(message))?;
     let audience = if manner.private { Audience::Asker } else { Audience::Channel };
     let work = async {
         let answered = desk.ask(question, manner).await?;
@@ -37,8 +43,8 @@ pub(super) async fn search(
     text: &str,
     audience: Audience,
 ) -> Result<(), Failure> {
-    let query = desk.admit(call.place, &call.member, text)?;
-    let (text, disclaimer) = (query.text.clone(), desk.engine().disclaimer(call.voice.language));
+    let query = desk.admit(call.place, &call.member, text.into())?;
+    let (text, disclaimer) = (query.message.whole(), desk.engine().disclaimer(call.voice.language));
     let echo = Echo { attribution: "echo-searched", name: &call.member.name, text: &text };
     let work = async {
         Ok(render::search(

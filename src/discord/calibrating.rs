@@ -9,10 +9,10 @@ pub(super) async fn calibrate(call: &Call<'_>, accepted: Option<u64>) -> Result<
     call.require_admin()?;
     let desk = call.desk()?;
     let work = async {
-        let lesson = desk.calibrate(accepted).await?;
-        let apply = lesson.proposal().map(|proposal| render::apply_button(call.voice, proposal));
+        let report = desk.calibrate(accepted).await?;
+        let apply = report.proposal().map(|proposal| render::apply_button(call.voice, proposal));
         let is_stale = accepted.is_some() && apply.is_some();
-        Ok(Post::from(render::lesson(call.voice, &lesson, is_stale)).with_buttons(Vec::from_iter(apply)))
+        Ok(Post::from(render::report(call.voice, &report, is_stale)).with_buttons(Vec::from_iter(apply)))
     };
     call.after(Audience::Asker, work).await
 }

@@ -8,21 +8,21 @@ use poise::{CommandInteractionType, FrameworkError};
 
 use super::respond::Call;
 use super::{Bot, connection, retry};
-use crate::locale::Message;
+use crate::locale::Phrase;
 use crate::{Error, community};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
     /// Nothing is broken, and the message says what the asker can do.
     #[error("refused: {0:?}")]
-    Refused(Message),
+    Refused(Phrase),
     /// The operator has something to look into. The asker gets `message`, with a `$reference` to the log.
     #[error("{cause}")]
     Fault { message: &'static str, cause: String },
 }
 
 impl Failure {
-    pub(super) fn refused(message: impl Into<Message>) -> Self {
+    pub(super) fn refused(message: impl Into<Phrase>) -> Self {
         Self::Refused(message.into())
     }
 
@@ -31,13 +31,13 @@ impl Failure {
     }
 
     /// Logs a fault, and gives what to say.
-    pub(super) fn into_message(self) -> Message {
+    pub(super) fn into_message(self) -> Phrase {
         match self {
             Self::Refused(message) => message,
             Self::Fault { message, cause } => {
                 let reference = format!("{:08x}", fastrand::u32(..));
                 tracing::error!(%reference, "{cause}");
-                Message::new(message).with("reference", reference)
+                Phrase::new(message).with("reference", reference)
             }
         }
     }
@@ -63,7 +63,7 @@ impl From<Error> for Failure {
         match error {
             Error::EmptyInput => Self::refused("refused-empty"),
             Error::InputTooLong { chars, limit } => {
-                Self::refused(Message::new("refused-too-long").with("chars", chars).with("limit", limit))
+                Self::refused(Phrase::new("refused-too-long").with("chars", chars).with("limit", limit))
             }
             Error::Busy => Self::refused("refused-busy"),
             Error::ReloadInProgress => Self::refused("refused-reloading"),

@@ -8,8 +8,9 @@ use super::failure::warn;
 use super::lookups::Channel;
 use super::post::Post;
 use super::{Bot, Failure, answering, control, render};
-use crate::community::{Desk, Manner, Member, Place, post};
+use crate::community::{Desk, Manner, Member, Place};
 use crate::ledger::{Exchange, Replied, Spot, Thread, Transcript};
+use crate::message::{self, asks_something};
 
 struct Heard<'a> {
     bot: &'a Bot,
@@ -104,7 +105,7 @@ impl Heard<'_> {
         let has_spoken = before?.0.replied != Replied::NotAtAll;
         if !has_spoken
             || self.thread.as_ref().is_some_and(|thread| thread.left)
-            || !post::asks_something(&self.text)
+            || !(asks_something(&self.text) || (is_asker && before?.1.asked_back))
         {
             None
         } else if replied_to(self.message, self.me).is_some()
@@ -125,10 +126,10 @@ impl Heard<'_> {
     ) -> Result<(), Failure> {
         let community = &self.bot.community;
         let title = is_first_in_thread(self.message).then_some(self.channel.name.as_str());
-        let text = post::question_in(title, &self.text, desk.settings().limits.question_chars.get());
-        let question = desk.admit(self.place, author, &text)?;
+        let posted = message::Message::posted(title, &self.text, desk.settings().limits.question_chars.get());
         let unprompted = occasion != Occasion::Addressed;
         let manner = Manner { before, unprompted, ..Manner::new(author, desk.settings().language) };
+        let question = desk.admit(self.place, author, manner.in_conversation(posted))?;
         if occasion == Occasion::NewPost {
             // Joined first, so that staff who are quicker than the bot are noticed.
             answering::join_thread(self.bot, self.place.channel, manner.id).await;

@@ -9,7 +9,7 @@ use poise::serenity_prelude::{
 use super::render::{self, Voice};
 use super::retry;
 use crate::ledger::Spot;
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 #[derive(Clone, Default)]
 pub(super) struct Post {
@@ -27,7 +27,7 @@ impl From<CreateEmbed> for Post {
 }
 
 impl Post {
-    pub(super) fn line(voice: Voice, message: impl Into<Message>) -> Self {
+    pub(super) fn line(voice: Voice, message: impl Into<Phrase>) -> Self {
         Self { content: render::line(voice, message.into()), ..Self::default() }
     }
 

@@ -38,7 +38,7 @@ pub(super) async fn follow_up(call: &Call<'_>, id: Id, question: &str) -> Result
             && (exchange.private || desk.settings().discord.private_by_default),
         ..Manner::new(&call.member, call.voice.language)
     };
-    answering::answer(call, &desk, question, manner).await
+    answering::answer(call, &desk, question.into(), manner).await
 }
 
 async fn vote(call: &Call<'_>, desk: &Desk, id: Id, spot: Spot, helpful: bool) -> Result<(), Failure> {

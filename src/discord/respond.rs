@@ -12,7 +12,7 @@ use super::render::Voice;
 use super::{Bot, Context, Failure, retry};
 use crate::community::{Desk, Member, Place};
 use crate::ledger::Spot;
-use crate::locale::{Language, Message};
+use crate::locale::{Language, Phrase};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Audience {
@@ -104,7 +104,7 @@ impl<'a> Call<'a> {
         if self.member.is_admin { Ok(()) } else { Err(Failure::refused("refused-not-admin")) }
     }
 
-    pub(super) fn line(&self, message: impl Into<Message>) -> Post {
+    pub(super) fn line(&self, message: impl Into<Phrase>) -> Post {
         Post::line(self.voice, message)
     }
 

@@ -6,7 +6,7 @@ use super::failure::warn;
 use super::post::Post;
 use super::{Bot, Failure, render};
 use crate::ledger::{Review, Spot};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 /// A review that is over the limit, or can't be posted, is left for the next digest.
 pub(super) async fn announce(bot: &Bot, http: &Http, reviews: impl IntoIterator<Item = Review>) {
@@ -27,7 +27,7 @@ async fn post_card(bot: &Bot, http: &Http, review: &Review) -> Result<(), Failur
     let post = case_post(voice, guild, &desk.case(review.id)?).calling_staff(desk.guild.staff_role);
     let card = post.send(http, channel).await?;
     if !bot.community.announced(guild, vec![review.id], Some(card)).await? {
-        close(bot, http, &[card], Message::new("card-closed")).await;
+        close(bot, http, &[card], Phrase::new("card-closed")).await;
     }
     Ok(())
 }
@@ -65,7 +65,7 @@ async fn post_digest(bot: &Bot, http: &Http, guild: u64, reviews: &[Review]) -> 
 }
 
 /// Leaves one line of each card, without the question, so that nothing is left to erase later.
-pub(super) async fn close(bot: &Bot, http: &Http, cards: &[Spot], message: Message) {
+pub(super) async fn close(bot: &Bot, http: &Http, cards: &[Spot], message: Phrase) {
     let voice = bot.voice(bot.community.settings().language);
     for card in cards {
         warn(

@@ -7,7 +7,7 @@ use super::respond::{Audience, Call};
 use super::{Failure, render, review_channel};
 use crate::community::{Decision, Desk, Ruled};
 use crate::ledger::{Id, Ruling, Spot, Text};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 /// What staff typed.
 #[derive(Default)]
@@ -114,7 +114,7 @@ pub(super) async fn next_review(call: &Call<'_>) -> Result<(), Failure> {
             .iter()
             .find_map(|review| community.desk_holding(guild, review.id).ok()?.case(review.id).ok());
         Ok(case.map_or_else(
-            || call.line(Message::new("review-none")),
+            || call.line(Phrase::new("review-none")),
             |case| review_channel::case_post(call.voice, guild, &case),
         ))
     };

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Kind, Page, Unit, lay_out, plain_text, units_of};
+use super::{Kind, Page, Unit, plain_text, units_of};
 
 /// With its headings, a passage this long fits the default embedder's 256 tokens.
 const TARGET_CHARS: usize = 700;
@@ -25,11 +25,6 @@ impl Passage {
     /// The number of the provision that it belongs to, if it is part of a law.
     pub(crate) fn provision(&self) -> Option<String> {
         super::provision::headed(self.trail.last()?)
-    }
-
-    /// The text with its code spans and fences.
-    pub(crate) fn text(&self) -> String {
-        lay_out(&self.units, |_, unit| unit.to_string())
     }
 }
 
@@ -115,7 +110,7 @@ mod tests {
         let passages = cut(vec![Block::Table { header: vec!["Plan".into(), "Maximum".into()], rows }]);
         assert!(passages.len() > 1);
         assert!(passages.iter().all(|passage| passage.trail == ["Limits"]));
-        assert!(passages.last().unwrap().text().contains("- Plan: plan-75; Maximum: 750\n"));
+        assert!(passages.last().unwrap().plain_text().contains("- Plan: plan-75; Maximum: 750\n"));
     }
 
     fn any_block() -> impl Strategy<Value = Block> {

@@ -5,11 +5,11 @@ use std::time::Instant;
 
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tracing::Instrument;
-use unicode_normalization::UnicodeNormalization;
 
-use super::{Asking, Core, Engine, Reply, Source, Verdict};
+use super::{AskOptions, Core, Engine, Reply, Source, Verdict};
 use crate::config::Limits;
 use crate::error::Error;
+use crate::message::Message;
 use crate::metrics;
 
 /// The share of the time left that an LLM may use, so that the rest is there for quoting if it fails.
@@ -43,55 +43,56 @@ impl Gate {
 /// A checked question or claim that has a place in the queue.
 pub(crate) struct Admitted {
     engine: Engine,
-    text: String,
+    message: Message,
     place: OwnedSemaphorePermit,
 }
 
 impl Limits {
-    /// The text as the engine will read it, unless it is empty or too long.
-    pub(crate) fn check_input(&self, text: &str) -> Result<String, Error> {
+    /// The message with as much of its history as is allowed, unless its text is empty or too long.
+    pub(crate) fn admissible(&self, message: &Message) -> Result<Message, Error> {
         let is_visible = |c: &char| {
             !(c.is_whitespace()
                 || c.is_control()
                 || matches!(c, '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'))
         };
-        let text: String = text.trim().nfc().collect();
+        let text = message.text();
         let (chars, limit) = (text.chars().count(), self.question_chars.get());
         if !text.chars().any(|c| is_visible(&c)) {
             Err(Error::EmptyInput)
         } else if chars > limit {
             Err(Error::InputTooLong { chars, limit })
         } else {
-            Ok(text)
+            Ok(message.within(limit))
         }
     }
 }
 
 impl Engine {
     /// Never waits, so a refusal can be the first response to the asker.
-    pub(crate) fn admit(&self, text: &str) -> Result<Admitted, Error> {
-        let text = self.settings().limits.check_input(text)?;
+    pub(crate) fn admit(&self, message: impl Into<Message>) -> Result<Admitted, Error> {
+        let message = self.settings().limits.admissible(&message.into())?;
         let place = self.0.gate.places.clone().try_acquire_owned().map_err(|_| Error::Busy);
         let place = place.inspect_err(|error| self.count_error(error))?;
-        Ok(Admitted { engine: self.clone(), text, place })
+        Ok(Admitted { engine: self.clone(), message, place })
     }
 }
 
 impl Admitted {
-    pub(crate) async fn ask(self, asking: impl Into<Asking>) -> Result<Reply, Error> {
-        let asking = asking.into();
-        self.run("ask", move |core, question, deadline| {
-            let reply = core.reply(core.answer(question, &asking, deadline)?, asking.language);
+    pub(crate) async fn ask(self, options: impl Into<AskOptions>) -> Result<Reply, Error> {
+        let options = options.into();
+        self.run("ask", move |core, message, deadline| {
+            let reply = core.reply(core.answer(message, &options, deadline)?, options.language);
             core.count_reply(&reply);
             Ok(reply)
         })
         .await
     }
 
-    pub(crate) async fn verify(self, asking: impl Into<Asking>) -> Result<Verdict, Error> {
-        let asking = asking.into();
+    pub(crate) async fn verify(self, options: impl Into<AskOptions>) -> Result<Verdict, Error> {
+        let options = options.into();
         self.run("verify", move |core, claim, deadline| {
-            let verdict = core.verdict(claim, core.check(claim, &asking, deadline)?, asking.language);
+            let verdict =
+                core.verdict(claim.text(), core.check(claim, &options, deadline)?, options.language);
             core.count_verdict(&verdict);
             Ok(verdict)
         })
@@ -103,13 +104,13 @@ impl Admitted {
         self.run("search", move |core, query, _| core.search(query, limit)).await
     }
 
-    /// `work` gets the text and the time by which calls to an LLM must end.
+    /// `work` gets the message and the time by which calls to an LLM must end.
     async fn run<T: Send + 'static>(
         self,
         kind: &'static str,
-        work: impl FnOnce(&Core, &str, Instant) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&Core, &Message, Instant) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
-        let Self { engine, text, place } = self;
+        let Self { engine, message, place } = self;
         let (arrived, allowed) = (Instant::now(), engine.settings().limits.deadline_seconds.0);
         let in_turn = async {
             let turn = engine.0.gate.turns.clone().acquire_owned().await.map_err(|_| Error::Busy)?;
@@ -119,7 +120,7 @@ impl Admitted {
                 .run(move |core| {
                     // Blocking work can't be cancelled, so it holds its permits until it really ends.
                     let _permits = (place, turn);
-                    metrics::timed(kind, || work(core, &text, llm_deadline))
+                    metrics::timed(kind, || work(core, &message, llm_deadline))
                 })
                 .await
         };

@@ -1,161 +1,140 @@
-//! question → retrieve → draft → ground → decide
+//! Message → understand → retrieve → draft → check → decide
 
 use std::time::Instant;
 
-use super::ground::{Grounded, ground};
-use super::{Asking, Core};
-use crate::answer::{Draft, Evidence, Generated, Question, Quotation, generate, quote, retrieve, rewrite};
-use crate::confidence::{Decider, Decision, Drafted, Measurements, log_odds, signals};
-use crate::grounding::Grounder;
+use super::generating::{Revision, Written, generate};
+use super::{AskOptions, Core};
+use crate::confidence::{Basis, Decision, Drafted, Measurements};
+use crate::draft::{Draft, Quotation, Writer, quote};
 use crate::index::Snapshot;
-use crate::locale::{Language, Message};
+use crate::message::Message;
 use crate::metrics::timed;
-use crate::models::Conversation;
+use crate::models::{LlmSession, Task, Usage};
+use crate::retrieve::{Evidence, Query, retrieve};
+use crate::understand::Understanding;
 
 pub(super) const RERANKED: usize = 20;
-/// Under this confidence in the quotation, an LLM is asked for a better search.
-const WEAK_SEARCH: f64 = 0.5;
 /// How much of a follow-up's own words the quotation must hold, for it to be about them.
 const FOLLOW_UP_COVERAGE: f32 = 0.5;
 
-/// A draft with all that is known of it.
+/// A draft with what is known of it.
 pub(crate) struct Attempt {
-    pub evidence: Evidence,
     pub draft: Draft,
     pub measured: Measurements,
-    pub notices: Vec<Message>,
-    /// What grounding took out of the LLM's draft.
-    pub removed: Vec<String>,
-    pub llm_failed: bool,
+    pub evidence: Evidence,
 }
 
 /// A judged draft, before the level decides whether it is shown.
 pub(crate) struct Answered {
     pub attempt: Attempt,
     pub decision: Decision,
-    pub llm_calls: usize,
+    /// What the check did to the LLM's draft, if it wrote one.
+    pub revision: Option<Revision>,
+    /// Why the answer is quoted although there is an LLM.
+    pub setback: Option<Setback>,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Setback {
+    LlmFailed,
+    /// It could not check its draft, and the local models don't back that.
+    Unchecked,
 }
 
 impl Core {
     pub(super) fn answer(
         &self,
-        question: &str,
-        asking: &Asking,
+        message: &Message,
+        options: &AskOptions,
         deadline: Instant,
     ) -> anyhow::Result<Answered> {
         let (snapshot, decider, llm) =
-            (self.snapshot()?, self.decider_for(asking), self.conversation(asking, deadline));
-        let mut attempt = self.quote_in_context(&snapshot, question, asking.earlier.as_deref())?;
-        if let Some(llm) = llm.as_ref().filter(|_| attempt.measured.drafted != Drafted::NoPassages) {
-            let grounder = self.grounder(&snapshot, &decider, Some(llm));
-            self.generate_instead(&mut attempt, llm, &grounder, asking.language)?;
+            (self.snapshot()?, self.decider_for(options), self.llm_session(options, deadline));
+        let mut written = Written::default();
+        if let Some(llm) = &llm {
+            let understanding = timed("understand", || self.understand(message, llm, &snapshot))?;
+            let evidence = timed("retrieve", || retrieve(&snapshot, &self.models, &understanding.searches))?;
+            let language = understanding.language.as_deref().unwrap_or(options.language.english_name());
+            let checker = self.checker(&snapshot, &decider, Some(llm));
+            written = generate(&Writer { llm, message, language }, &checker, &understanding, evidence)?;
         }
-        attempt.measured.doubt = asking.doubt;
+        let Written { attempt, revision, setback } = written;
+        let mut attempt = attempt.map_or_else(|| self.quote_in_context(message, &snapshot), Ok)?;
+        attempt.measured.logit_penalty = options.logit_penalty;
         let decision = decider.answer(&attempt.measured);
-        tracing::info!(level = ?decision.level, confidence = decision.confidence, removed = attempt.removed.len(), "answered");
-        Ok(Answered { attempt, decision, llm_calls: llm.map_or(0, |llm| llm.calls()) })
+        let removed = revision.as_ref().map_or(0, |revision| revision.removed.len());
+        tracing::info!(level = ?decision.level, confidence = decision.confidence, removed, "answered");
+        Ok(Answered {
+            attempt,
+            decision,
+            revision,
+            setback,
+            usage: llm.map(|llm| llm.usage()).unwrap_or_default(),
+        })
     }
 
-    fn quote_in_context(
+    /// An unusable reply of the LLM leaves the message's own searches.
+    pub(super) fn understand(
         &self,
+        message: &Message,
+        llm: &LlmSession,
         snapshot: &Snapshot,
-        question: &str,
-        earlier: Option<&str>,
-    ) -> anyhow::Result<Attempt> {
-        let question = Question::read(question, snapshot);
-        if let Some(joined) = earlier.and_then(|earlier| question.following(earlier, snapshot)) {
-            let attempt = self.quote(snapshot, joined)?;
+    ) -> anyhow::Result<Understanding> {
+        let own = || {
+            Understanding::of_follow_up(message, snapshot)
+                .unwrap_or_else(|| Understanding::of(message, snapshot))
+        };
+        let understood = if !self.settings.llm.rewrite {
+            Ok(own())
+        } else if llm.prompts.is_reworded(Task::Rewrite) {
+            let nearest = retrieve(snapshot, &self.models, &own().searches)?.sections(snapshot);
+            Understanding::by_rewrite(
+                message,
+                llm,
+                nearest.iter().map(|section| section.hit.heading()).collect(),
+                snapshot,
+            )
+        } else {
+            Understanding::by_llm(message, llm, snapshot)
+        };
+        Ok(understood.unwrap_or_else(|error| {
+            tracing::warn!("searching by the message itself, as the LLM gave no searches: {error:#}");
+            own()
+        }))
+    }
+
+    fn quote_in_context(&self, message: &Message, snapshot: &Snapshot) -> anyhow::Result<Attempt> {
+        if let Some(joined) = Understanding::of_follow_up(message, snapshot) {
+            let attempt = self.quote(&joined, snapshot)?;
             let sources = attempt.draft.sources.iter();
             let quoted: String = sources
                 .map(|source| format!("{}\n{}\n", source.hit.heading(), source.plain_text()))
                 .collect();
-            let own_terms = snapshot.key_terms(&question.text);
+            let own_terms = snapshot.key_terms(&Query::with_glossary(&message.whole(), snapshot).text);
             if own_terms.is_empty() || own_terms.coverage(&quoted) >= FOLLOW_UP_COVERAGE {
                 return Ok(attempt);
             }
         }
-        self.quote(snapshot, question)
+        self.quote(&Understanding::of(message, snapshot), snapshot)
     }
 
-    fn quote(&self, snapshot: &Snapshot, question: Question) -> anyhow::Result<Attempt> {
+    fn quote(&self, understanding: &Understanding, snapshot: &Snapshot) -> anyhow::Result<Attempt> {
+        let question = understanding.question();
         // Behind a server that hangs, waiting for one's turn would only add up the timeouts.
-        let _turn = self.settings.embeddings.url.is_none().then(|| self.turns.take(&question.text));
-        let evidence = timed("retrieve", || retrieve(snapshot, &self.models, question, RERANKED))?;
-        let Quotation { draft, signals, is_lookup } =
-            timed("quote", || quote(snapshot, &self.models, &evidence))?;
+        let _turn = self.settings.embeddings.url.is_none().then(|| self.single_flight.take(&question.text));
+        let evidence = timed("retrieve", || retrieve(snapshot, &self.models, &understanding.searches))?;
+        let Quotation { draft, signals, is_lookup } = timed("quote", || {
+            quote(snapshot, &self.models, &evidence.reranked(&self.models, snapshot.language, RERANKED)?)
+        })?;
         let measured = Measurements {
             drafted: if draft.sources.is_empty() { Drafted::NoPassages } else { Drafted::Cited },
-            cosines: evidence.cosines.clone(),
-            evidence: signals,
-            is_lookup,
-            unknown_words: evidence.question.unknown_words.clone(),
+            cosines: evidence.cosines(),
+            basis: if is_lookup { Basis::Lookup } else { Basis::Quotation },
+            signals,
+            unknown_words: question.unknown_words.clone(),
             ..Measurements::default()
         };
-        Ok(Attempt { evidence, draft, measured, notices: Vec::new(), removed: Vec::new(), llm_failed: false })
-    }
-
-    /// Replaces the quotation with the LLM's answer, unless the LLM fails or its answer is unfounded.
-    fn generate_instead(
-        &self,
-        attempt: &mut Attempt,
-        llm: &Conversation,
-        grounder: &Grounder,
-        language: Language,
-    ) -> anyhow::Result<()> {
-        let searched = self.search_again(attempt, llm, grounder.snapshot, grounder.decider);
-        let generated = searched.and_then(|better| {
-            Ok((timed("generate", || generate(llm, &attempt.evidence, language))?, better))
-        });
-        let (draft, rating, better) = match generated {
-            Ok((Generated::Answer { draft, rating }, better)) => (draft, rating, better),
-            Ok((Generated::Refusal, _)) => {
-                (attempt.draft, attempt.measured.drafted) = (Draft::default(), Drafted::Refusal);
-                return Ok(());
-            }
-            Err(error) => {
-                tracing::warn!("quoting instead, as the LLM failed: {error:#}");
-                attempt.notices.push("notice-llm-failed".into());
-                attempt.llm_failed = true;
-                return Ok(());
-            }
-        };
-        let Grounded { draft, removed, support } =
-            timed("ground", || ground(grounder, draft, &attempt.evidence.question.asked))?;
-        attempt.removed = removed;
-        let Some(draft) = draft else {
-            attempt.notices.push("notice-llm-unfounded".into());
-            return Ok(());
-        };
-        let drafted = match () {
-            () if !attempt.removed.is_empty() => Drafted::Trimmed,
-            () if draft.sources.is_empty() => Drafted::Uncited,
-            () => Drafted::Cited,
-        };
-        attempt.notices.extend((drafted == Drafted::Trimmed).then(|| "notice-trimmed".into()));
-        let generation =
-            Some(signals([("rating", rating.map(log_odds)), ("support", support.map(log_odds))]));
-        attempt.measured = Measurements { drafted, generation, ..better.unwrap_or(attempt.measured.clone()) };
-        attempt.draft = draft;
-        Ok(())
-    }
-
-    /// After a weak search, adds what a rewritten question finds. Gives its measurements if they are better.
-    fn search_again(
-        &self,
-        attempt: &mut Attempt,
-        llm: &Conversation,
-        snapshot: &Snapshot,
-        decider: &Decider,
-    ) -> anyhow::Result<Option<Measurements>> {
-        let first = decider.answer(&attempt.measured).confidence;
-        if first >= WEAK_SEARCH || !self.settings.llm.rewrite {
-            return Ok(None);
-        }
-        let rewritten = rewrite(llm, &attempt.evidence, snapshot.language)?;
-        let Attempt { evidence, measured, .. } =
-            self.quote(snapshot, Question::read(&rewritten, snapshot))?;
-        attempt.evidence.interleave(evidence.candidates);
-        let is_better = decider.answer(&measured).confidence > first;
-        Ok(is_better.then_some(Measurements { unknown_words: Vec::new(), ..measured }))
+        Ok(Attempt { draft, measured, evidence })
     }
 }

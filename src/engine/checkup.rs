@@ -7,6 +7,7 @@ use serde::Serialize;
 use tokio::runtime::Handle;
 use url::Url;
 
+use super::llm_trial;
 use super::wording::section_url;
 use crate::config::Settings;
 use crate::document::Page;
@@ -46,9 +47,8 @@ impl Check {
 
 /// It blocks, and downloads the models that are missing.
 pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow::Result<Vec<Check>> {
-    crate::install_tls();
     let mut checks = match Models::new(settings, runtime) {
-        Ok(models) => check_models(&models, settings),
+        Ok(models) => check_models(models, settings, runtime),
         Err(error) => vec![Check::of("models", Err(error))],
     };
     if settings.sources.is_empty() {
@@ -78,7 +78,7 @@ pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow:
     Ok(checks)
 }
 
-fn check_models(models: &Models, settings: &Settings) -> Vec<Check> {
+fn check_models(models: Models, settings: &Settings, runtime: &Handle) -> Vec<Check> {
     let embedded = models.embedding.query("Is this working?");
     let embedder =
         embedded.map(|vector| format!("{}, {} dimensions", models.embedding.embedder.name(), vector.len()));
@@ -95,7 +95,14 @@ fn check_models(models: &Models, settings: &Settings) -> Vec<Check> {
         .llm
         .as_deref()
         .map_or(Ok("none, so answers are quoted".to_owned()), |llm| try_llm(llm, settings));
-    [Check::of("embedder", embedder)].into_iter().chain(loaded).chain([Check::of("llm", llm)]).collect()
+    let can_try = models.llm.is_some() && embedder.is_ok() && llm.is_ok();
+    let trial = can_try.then(|| llm_trial::run(models, settings, runtime));
+    [Check::of("embedder", embedder)]
+        .into_iter()
+        .chain(loaded)
+        .chain([Check::of("llm", llm)])
+        .chain(trial)
+        .collect()
 }
 
 fn try_llm(llm: &dyn Llm, settings: &Settings) -> anyhow::Result<String> {

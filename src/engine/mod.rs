@@ -2,18 +2,21 @@
 
 mod admission;
 mod ask;
-mod asking;
 mod calibration;
 mod checkup;
-mod ground;
+mod generating;
+mod llm_trial;
+mod options;
 mod refresh;
 mod reload;
 mod reply;
 mod search;
+mod single_flight;
 mod status;
+#[cfg(test)]
+mod tests;
 mod trace;
 mod transfer;
-mod turns;
 mod verdict;
 mod verify;
 mod watching;
@@ -31,10 +34,12 @@ use crate::locale::{Language, Wording};
 use crate::models::{Llm, Models};
 pub(crate) use admission::Admitted;
 use admission::Gate;
-pub(crate) use asking::Asking;
+pub(crate) use ask::Answered;
 use calibration::Calibrations;
 pub(crate) use calibration::write_calibration;
 pub(crate) use checkup::{Check, Health, check_collection};
+pub(crate) use generating::Revision;
+pub(crate) use options::AskOptions;
 pub use reload::ReloadReport;
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
 pub(crate) use status::Status;
@@ -55,7 +60,7 @@ struct Core {
     index: Index,
     calibrations: Calibrations,
     gate: Gate,
-    turns: turns::Turns,
+    single_flight: single_flight::SingleFlight,
     reloads: reload::Reloads,
 }
 
@@ -73,7 +78,7 @@ impl Engine {
             let database = Database::open(&state)?;
             served
                 .into_iter()
-                .map(|settings| Self::assemble(database.clone(), settings, None, &runtime))
+                .map(|settings| Self::assemble(database.clone(), Models::new(&settings, &runtime)?, settings))
                 .collect()
         })
         .await
@@ -86,25 +91,21 @@ impl Engine {
         llm: Option<Arc<dyn Llm>>,
     ) -> Result<Self, Error> {
         let runtime = Handle::current();
-        blocking(move || Self::assemble(Database::open(&index)?, settings, llm, &runtime)).await
+        blocking(move || {
+            let (database, models) = (Database::open(&index)?, Models::new(&settings, &runtime)?);
+            Self::assemble(database, Models { llm: llm.or(models.llm.clone()), ..models }, settings)
+        })
+        .await
     }
 
-    fn assemble(
-        database: Database,
-        settings: Settings,
-        llm: Option<Arc<dyn Llm>>,
-        runtime: &Handle,
-    ) -> anyhow::Result<Self> {
-        crate::install_tls();
-        let mut models = Models::new(&settings, runtime)?;
-        models.llm = llm.or(models.llm);
+    fn assemble(database: Database, models: Models, settings: Settings) -> anyhow::Result<Self> {
         Ok(Self(Arc::new(Core {
             wording: Wording::new(&settings.wording)?,
             index: Index::open(database, settings.collection(), settings.language)?,
             calibrations: Calibrations::open(&settings, settings.collection(), &models)?,
             models,
             gate: Gate::new(&settings.limits),
-            turns: turns::Turns::default(),
+            single_flight: Default::default(),
             reloads: reload::Reloads::default(),
             settings,
         })))

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::answer::Statement;
 use crate::confidence::{Level, Outcome, Purpose, Signals};
+use crate::draft::Statement;
 
 /// An answer with its sources, or the fallback.
 #[derive(Debug, Clone, Serialize)]
@@ -19,6 +19,8 @@ pub struct Reply {
     pub reasons: Vec<String>,
     /// What to show in place of an answer, as Markdown.
     pub fallback_message: Option<String>,
+    /// A question back, when the answer depends on something that the asker left out. Only the fallback has it.
+    pub clarification: Option<String>,
     /// Whom to ask instead, as Markdown. Only the fallback has it.
     pub contact: Option<String>,
     /// Empty for the fallback.
@@ -33,7 +35,7 @@ pub struct Reply {
     /// Whether `confidence` was checked on this collection's own cases, and may be shown as a percentage.
     #[serde(skip)]
     pub(crate) measured: bool,
-    /// What the confidence was computed from, by the scale for `purpose`. They hold no text.
+    /// What the confidence was computed from, by the calibrator for `purpose`. They hold no text.
     #[serde(skip)]
     pub(crate) signals: Signals,
     #[serde(skip)]

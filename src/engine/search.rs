@@ -2,15 +2,16 @@
 
 use super::ask::RERANKED;
 use super::{Core, Source};
-use crate::answer::{Excerpt, Question, retrieve};
+use crate::message::Message;
+use crate::retrieve::{Excerpt, retrieve};
+use crate::understand::Understanding;
 
 impl Core {
-    pub(super) fn search(&self, query: &str, limit: usize) -> anyhow::Result<Vec<Source>> {
-        let mut sections: Vec<Excerpt> = Vec::new();
+    pub(super) fn search(&self, query: &Message, limit: usize) -> anyhow::Result<Vec<Source>> {
         let snapshot = self.snapshot()?;
-        for candidate in
-            retrieve(&snapshot, &self.models, Question::read(query, &snapshot), RERANKED)?.candidates
-        {
+        let evidence = retrieve(&snapshot, &self.models, &Understanding::of(query, &snapshot).searches)?;
+        let mut sections: Vec<Excerpt> = Vec::new();
+        for candidate in evidence.reranked(&self.models, snapshot.language, RERANKED)?.candidates {
             if sections.len() < limit
                 && !sections.iter().any(|listed| listed.hit.shares_section_with(&candidate.excerpt.hit))
             {

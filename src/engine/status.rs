@@ -3,9 +3,9 @@
 use std::time::SystemTime;
 
 use super::Engine;
-use crate::confidence::Standing;
+use crate::confidence::CalibrationStatus;
 use crate::config::Policy;
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 pub(crate) struct Status {
     pub pages: usize,
@@ -17,7 +17,7 @@ pub(crate) struct Status {
     pub policy: Policy,
 
     /// What the confidence has been measured on, if anything.
-    pub calibration: Message,
+    pub calibration: Phrase,
     pub waiting: usize,
     pub problems: Vec<String>,
 }
@@ -37,10 +37,15 @@ impl Engine {
             llm: core.models.llm.as_ref().map(|model| model.name()),
             policy: decider.policy_for(purpose),
 
-            calibration: match decider.standing(purpose) {
-                Standing::Own => Message::new("calibration-own").with("cases", decider.scale(purpose).cases),
-                Standing::Shipped => "calibration-shipped".into(),
-                Standing::Unmeasured => "calibration-unmeasured".into(),
+            calibration: match decider.status(purpose) {
+                _ if decider.is_outdated(purpose) && decider.policy_for(purpose) == Policy::Calibrated => {
+                    "calibration-outdated".into()
+                }
+                CalibrationStatus::Own => {
+                    Phrase::new("calibration-own").with("cases", decider.calibrator(purpose).cases)
+                }
+                CalibrationStatus::Shipped => "calibration-shipped".into(),
+                CalibrationStatus::Unmeasured => "calibration-unmeasured".into(),
             },
             waiting: core.gate.waiting(),
             problems: core.failing().into_iter().map(|(_, problem)| problem).collect(),

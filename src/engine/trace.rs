@@ -3,62 +3,66 @@
 use std::time::Instant;
 
 use super::ask::Answered;
-use super::ground::{apply, review};
 use super::verify::Checked;
-use super::{Asking, Core, Engine};
-use crate::answer::{Excerpt, read_statements, sections_within};
-use crate::document::{Unit, lay_out};
+use super::{AskOptions, Core, Engine};
+use crate::check::{Premise, split_claim, without_faults};
+use crate::document::Unit;
+use crate::draft::read_statements;
 use crate::error::Error;
-use crate::grounding::{Premise, split_claim};
-use crate::models::{Room, Task};
+use crate::message::Message;
+use crate::retrieve::Excerpt;
 
 impl Engine {
-    /// The judged draft, and the passages that an LLM would get.
-    pub(crate) async fn trace_question(&self, question: &str) -> Result<(Answered, Vec<Excerpt>), Error> {
-        self.trace(question, |core, question, asking, deadline| {
-            let answered = core.answer(question, asking, deadline)?;
-            let room = Room::for_task(Task::Answer, question, &core.models.prompts, &core.settings.llm)?;
-            let given = sections_within(&answered.attempt.evidence, room);
-            Ok((answered, given))
+    /// The judged draft, and the sections that an LLM got or would get.
+    pub(crate) async fn trace_question(&self, message: Message) -> Result<(Answered, Vec<Excerpt>), Error> {
+        self.trace(message, |core, message, options, deadline| {
+            let answered = core.answer(message, options, deadline)?;
+            let sections = answered.attempt.evidence.sections(&*core.snapshot()?);
+            Ok((answered, sections))
         })
         .await
     }
 
-    pub(crate) async fn trace_claim(&self, claim: &str) -> Result<Checked, Error> {
-        self.trace(claim, Core::check).await
+    pub(crate) async fn trace_claim(&self, claim: &str, may_use_llm: bool) -> Result<Checked, Error> {
+        self.trace(claim.into(), move |core, claim, options, deadline| {
+            core.check(claim, &AskOptions { may_use_llm, ..options.clone() }, deadline)
+        })
+        .await
     }
 
     /// The cosines of the passages nearest to each statement of a claim, highest first.
     pub(crate) async fn trace_nearest(&self, claim: &str, count: usize) -> Result<Vec<Vec<f32>>, Error> {
-        self.trace(claim, move |core, claim, _, _| {
+        self.trace(claim.into(), move |core, claim, _, _| {
             let snapshot = core.snapshot()?;
             let nearest = |statement: String| {
                 let hits = snapshot.nearest(&core.models.embedding.query(&statement)?, count)?;
                 Ok(hits.iter().map(|hit| hit.cosine).collect())
             };
-            split_claim(claim, snapshot.language).into_iter().map(nearest).collect()
+            split_claim(claim.text(), snapshot.language).into_iter().map(nearest).collect()
         })
         .await
     }
 
-    /// What grounding removes from a draft whose markers point into `passages`, which are headings with their units.
+    /// What the check removes from a draft that gets no repair, and whether the LLM made that check. The
+    /// draft's markers point into `passages`, which are headings with their units.
     pub(crate) async fn trace_draft(
         &self,
         question: &str,
         passages: Vec<(String, Vec<Unit>)>,
         draft: String,
-    ) -> Result<Vec<String>, Error> {
-        self.trace(question, move |core, question, asking, deadline| {
+    ) -> Result<(Vec<String>, bool), Error> {
+        self.trace(question.into(), move |core, message, options, deadline| {
             let (snapshot, decider, llm) =
-                (core.snapshot()?, core.decider(), core.conversation(asking, deadline));
-            let grounder = core.grounder(&snapshot, &decider, llm.as_ref());
-            let texts: Vec<String> =
-                passages.iter().map(|(_, units)| lay_out(units, |_, unit| unit.to_string())).collect();
-            let premises: Vec<_> =
-                passages.iter().map(|(heading, units)| Premise { heading: heading.clone(), units }).collect();
-            let statements = read_statements(&draft, &texts);
-            let reviews = review(&grounder, &statements, &premises, question)?;
-            Ok(apply(statements, &reviews).removed)
+                (core.snapshot()?, core.decider(), core.llm_session(options, deadline));
+            let premises: Vec<Premise> = passages
+                .iter()
+                .map(|(heading, units)| Premise { heading: heading.clone(), topic: heading.clone(), units })
+                .collect();
+            let statements =
+                read_statements(&draft, &premises.iter().map(Premise::markdown).collect::<Vec<_>>());
+            let report =
+                core.checker(&snapshot, &decider, llm.as_ref()).check(&statements, &premises, message)?;
+            Ok((without_faults(statements, &report).removed, report.is_by_llm))
         })
         .await
     }
@@ -70,12 +74,12 @@ impl Engine {
 
     async fn trace<T: Send + 'static>(
         &self,
-        text: &str,
-        work: impl FnOnce(&Core, &str, &Asking, Instant) -> anyhow::Result<T> + Send + 'static,
+        message: Message,
+        work: impl FnOnce(&Core, &Message, &AskOptions, Instant) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
         let settings = self.settings();
-        let (text, asking) = (settings.limits.check_input(text)?, Asking::from(settings.language));
+        let (message, options) = (settings.limits.admissible(&message)?, AskOptions::from(settings.language));
         let deadline = Instant::now() + settings.limits.deadline_seconds.0;
-        self.run(move |core| work(core, &text, &asking, deadline)).await
+        self.run(move |core| work(core, &message, &options, deadline)).await
     }
 }

@@ -2,15 +2,15 @@
 
 use super::verify::{Checked, CheckedStatement, MOST_STATEMENTS};
 use super::{Core, StatementVerdict, Verdict};
-use crate::answer::Excerpt;
-use crate::confidence::{Decider, Level, Outcome, Purpose, Standing, similarity};
+use crate::confidence::{CalibrationStatus, Decider, Level, Outcome, Purpose, similarity};
 use crate::config::Policy;
 use crate::document::Window;
-use crate::locale::{Language, Message};
+use crate::locale::{Language, Phrase};
+use crate::retrieve::Excerpt;
 
 impl Core {
     pub(super) fn verdict(&self, claim: &str, checked: Checked, language: Language) -> Verdict {
-        let Checked { statements, assessment, score, llm_calls } = checked;
+        let Checked { statements, assessment, score, usage } = checked;
         let decider = self.decider();
         let mut evidence: Vec<Excerpt> = Vec::new();
         let mut word = |statement: &CheckedStatement| StatementVerdict {
@@ -63,35 +63,44 @@ impl Core {
                 .map(|(_, id)| self.wording.say(language, id))
                 .collect(),
             disclaimer: self.disclaimer(language),
-            measured: decider.standing(Purpose::Claims) == Standing::Own,
-            llm_calls,
+            measured: decider.status(Purpose::Claims) == CalibrationStatus::Own,
+            llm_calls: usage.calls,
         }
     }
 }
 
-fn reason(statement: &CheckedStatement, decider: &Decider) -> Message {
+impl CheckedStatement {
+    /// Whether the evidence that is shown has this text. The local models' own always does.
+    fn quotes(&self, text: &str) -> bool {
+        self.quoted.is_empty() || self.quoted.iter().any(|excerpt| excerpt.plain_text().contains(text))
+    }
+}
+
+fn reason(statement: &CheckedStatement, decider: &Decider) -> Phrase {
     let CheckedStatement { finding, assessment, .. } = statement;
-    match (assessment.outcome, &finding.conflict, finding.absent()) {
+    match (assessment.outcome, &finding.conflict, &finding.absent) {
         _ if statement.measured.cosines.is_empty() => {
-            Message::new("reason-unchecked").with("limit", MOST_STATEMENTS)
+            Phrase::new("reason-unchecked").with("limit", MOST_STATEMENTS)
         }
-        _ if decider.policy_for(Purpose::Claims) == Policy::Similarity => Message::new("reason-similar")
+        _ if decider.policy_for(Purpose::Claims) == Policy::Similarity => Phrase::new("reason-similar")
             .with(
                 "score",
                 format!("{:.2}", similarity::score(&statement.measured.cosines, &decider.grounding)),
             )
             .with("threshold", decider.grounding.threshold.0),
-        (Outcome::Contradicted, Some(conflict), _) => Message::new("reason-number-differs")
-            .with("claimed", &conflict.claimed)
-            .with("documented", &conflict.documented),
+        (Outcome::Contradicted, Some(conflict), _) if statement.quotes(&conflict.documented) => {
+            Phrase::new("reason-number-differs")
+                .with("claimed", &conflict.claimed)
+                .with("documented", &conflict.documented)
+        }
         _ if assessment.level == Level::None => "reason-unclear".into(),
-        (Outcome::Supported | Outcome::Contradicted, ..) if finding.judged().is_some() => {
+        (Outcome::Supported | Outcome::Contradicted, ..) if statement.measured.judged.is_some() => {
             "reason-judged".into()
         }
         (Outcome::Supported, ..) => "reason-says-so".into(),
         (Outcome::Contradicted, ..) => "reason-says-otherwise".into(),
         (Outcome::NotCovered, _, Some(literal)) => {
-            Message::new("reason-literal-absent").with("literal", literal)
+            Phrase::new("reason-literal-absent").with("literal", literal)
         }
         (Outcome::NotCovered, ..) => "reason-says-neither".into(),
     }
@@ -110,6 +119,7 @@ fn shown(statement: &CheckedStatement) -> Vec<Excerpt> {
         }
         (Some(both), _) => both.map(quoted).into(),
         _ if assessment.outcome == Outcome::NotCovered && assessment.level != Level::None => Vec::new(),
+        _ if !statement.quoted.is_empty() => statement.quoted.clone(),
         (_, Some(window)) => vec![quoted(window)],
         (_, None) => passages.iter().take(1).cloned().collect(),
     }

@@ -1,13 +1,15 @@
-//! claim → retrieve → ground → decide
+//! claim → retrieve → check → decide
 
 use std::time::Instant;
 
-use super::ground::premise;
-use super::{Asking, Core};
-use crate::answer::{Excerpt, Question, retrieve};
-use crate::confidence::{Assessment, Purpose, StatementMeasurements, similarity};
+use super::{AskOptions, Core};
+use crate::check::{Checker, Finding, Premise, in_context, split_claim};
+use crate::confidence::{Assessment, Outcome, Purpose, StatementMeasurements, similarity};
 use crate::config::Policy;
-use crate::grounding::{Finding, Grounder, in_context, split_claim};
+use crate::document::Window;
+use crate::message::Message;
+use crate::models::Usage;
+use crate::retrieve::{Excerpt, Query, retrieve};
 
 /// Each costs a search and several readings, and the rest count as not covered.
 pub(super) const MOST_STATEMENTS: usize = 8;
@@ -20,7 +22,7 @@ pub(crate) struct Checked {
     pub assessment: Assessment,
     /// The similarity rule's, of the weakest statement.
     pub score: f64,
-    pub llm_calls: usize,
+    pub usage: Usage,
 }
 
 pub(crate) struct CheckedStatement {
@@ -28,31 +30,44 @@ pub(crate) struct CheckedStatement {
     /// What the finding's windows point into, best first. Empty if it was not checked.
     pub passages: Vec<Excerpt>,
     pub finding: Finding,
+    /// What the LLM quoted for its verdict.
+    pub quoted: Vec<Excerpt>,
     pub measured: StatementMeasurements,
     pub assessment: Assessment,
 }
 
+type Judged = Option<(Outcome, Vec<Excerpt>)>;
+
 impl Core {
-    pub(super) fn check(&self, claim: &str, asking: &Asking, deadline: Instant) -> anyhow::Result<Checked> {
+    pub(super) fn check(
+        &self,
+        claim: &Message,
+        options: &AskOptions,
+        deadline: Instant,
+    ) -> anyhow::Result<Checked> {
         let (snapshot, decider, llm) =
-            (self.snapshot()?, self.decider_for(asking), self.conversation(asking, deadline));
-        let grounder = self.grounder(&snapshot, &decider, llm.as_ref());
-        let mut statements: Vec<CheckedStatement> = Vec::new();
-        for text in split_claim(claim, snapshot.language) {
-            let whole =
-                in_context(&text, statements.last().map(|before| before.text.as_str()), snapshot.language);
-            let (passages, finding, measured) = if statements.len() < MOST_STATEMENTS {
-                examine(&grounder, &whole)?
-            } else {
-                Default::default()
+            (self.snapshot()?, self.decider_for(options), self.llm_session(options, deadline));
+        let checker = self.checker(&snapshot, &decider, llm.as_ref());
+        let texts = split_claim(claim.text(), snapshot.language);
+        let befores = [None].into_iter().chain(texts.iter().map(|text| Some(text.as_str())));
+        let wholes =
+            texts.iter().zip(befores).map(|(text, before)| in_context(text, before, snapshot.language));
+        let wholes: Vec<String> = wholes.take(MOST_STATEMENTS).collect();
+        let mut judged = self.judge(&checker, claim, &wholes)?.into_iter();
+
+        let mut statements = Vec::new();
+        for (at, text) in texts.into_iter().enumerate() {
+            let examined = wholes.get(at).map(|whole| examine(&checker, whole)).transpose()?;
+            let (passages, finding, cosines) = examined.unwrap_or_default();
+            let (verdict, quoted) = judged.next().flatten().unzip();
+            let measured = StatementMeasurements {
+                cosines,
+                signals: finding.signals.clone(),
+                judged: verdict,
+                disputed: finding.dispute().is_some(),
             };
-            statements.push(CheckedStatement {
-                text,
-                passages,
-                finding,
-                assessment: decider.statement(&measured),
-                measured,
-            });
+            let (assessment, quoted) = (decider.statement(&measured), quoted.unwrap_or_default());
+            statements.push(CheckedStatement { text, passages, finding, quoted, measured, assessment });
         }
         let assessment =
             decider.claim(&statements.iter().map(|statement| statement.assessment).collect::<Vec<_>>());
@@ -63,32 +78,54 @@ impl Core {
         let nearest = statements.iter().filter_map(|statement| statement.passages.first());
         let sources: Vec<&str> = nearest.map(|excerpt| excerpt.hit.page.path.as_str()).collect();
         tracing::info!(verdict = ?assessment.outcome, score, threshold = decider.grounding.threshold.0, ?sources, "checked");
-        Ok(Checked { statements, assessment, score, llm_calls: llm.as_ref().map_or(0, |llm| llm.calls()) })
+        Ok(Checked {
+            statements,
+            assessment,
+            score,
+            usage: llm.as_ref().map(|llm| llm.usage()).unwrap_or_default(),
+        })
+    }
+
+    /// The LLM's verdicts, from one call for all statements. Empty without an LLM.
+    fn judge(
+        &self,
+        checker: &Checker,
+        claim: &Message,
+        statements: &[String],
+    ) -> anyhow::Result<Vec<Judged>> {
+        let (snapshot, is_calibrated) =
+            (checker.snapshot, checker.decider.policy_for(Purpose::Claims) == Policy::Calibrated);
+        let Some(llm) = checker.llm.filter(|_| is_calibrated) else { return Ok(Vec::new()) };
+        let mut searches: Vec<Query> =
+            statements.iter().map(|statement| Query::with_glossary(statement, snapshot)).collect();
+        if searches.iter().any(Query::is_unfamiliar) {
+            searches.extend(self.understand(claim, llm, snapshot)?.searches);
+        }
+        let sections = retrieve(snapshot, &self.models, &searches)?.sections(snapshot);
+        let excerpt = |window: &Window| {
+            let section = &sections[window.passage];
+            Excerpt { hit: section.hit.clone(), units: window.select(&section.units) }
+        };
+        let verdicts = checker.verdicts(statements, &sections.iter().map(Premise::from).collect::<Vec<_>>());
+        let with_excerpts =
+            |(outcome, windows): (Outcome, Vec<Window>)| (outcome, windows.iter().map(excerpt).collect());
+        Ok(verdicts.into_iter().map(|verdict| verdict.map(with_excerpts)).collect())
     }
 }
 
-fn examine(
-    grounder: &Grounder,
-    statement: &str,
-) -> anyhow::Result<(Vec<Excerpt>, Finding, StatementMeasurements)> {
-    let Grounder { models, snapshot, decider, .. } = grounder;
-    let question = Question::read(statement, snapshot);
+/// The passages that the local models read, what they found, and the nearest cosines.
+fn examine(checker: &Checker, statement: &str) -> anyhow::Result<(Vec<Excerpt>, Finding, Vec<f32>)> {
+    let Checker { models, snapshot, decider, .. } = checker;
     if decider.policy_for(Purpose::Claims) == Policy::Similarity {
         let hits = snapshot.nearest(&models.embedding.query(statement)?, decider.grounding.top_k.get())?;
-        let measured = StatementMeasurements {
-            cosines: hits.iter().map(|hit| hit.cosine).collect(),
-            ..Default::default()
-        };
-        return Ok((hits.into_iter().map(Excerpt::of).collect(), Finding::default(), measured));
+        let cosines = hits.iter().map(|hit| hit.cosine).collect();
+        return Ok((hits.into_iter().map(Excerpt::of).collect(), Finding::default(), cosines));
     }
-    let evidence = retrieve(snapshot, models, question, RERANKED)?;
+    let evidence = retrieve(snapshot, models, &[Query::with_glossary(statement, snapshot)])?;
+    let ranking = evidence.reranked(models, snapshot.language, RERANKED)?;
     let passages: Vec<Excerpt> =
-        evidence.candidates.into_iter().take(PASSAGES_READ).map(|candidate| candidate.excerpt).collect();
-    let premises: Vec<_> = passages.iter().map(premise).collect();
-    let mut finding = grounder.examine(&evidence.question.text, &premises, "")?;
-    if decider.statement(&finding.measurements(&evidence.cosines)).is_open() {
-        grounder.settle(statement, &premises, &mut finding);
-    }
-    let measured = finding.measurements(&evidence.cosines);
-    Ok((passages, finding, measured))
+        ranking.candidates.into_iter().take(PASSAGES_READ).map(|candidate| candidate.excerpt).collect();
+    let finding =
+        checker.examine(&ranking.question.text, &passages.iter().map(Premise::from).collect::<Vec<_>>())?;
+    Ok((passages, finding, evidence.cosines()))
 }

@@ -2,29 +2,35 @@
 
 use url::Url;
 
-use super::ask::{Answered, Attempt};
+use super::ask::{Answered, Attempt, Setback};
 use super::{Core, Reply, Source};
-use crate::answer::{Draft, Excerpt};
-use crate::confidence::{Level, Standing};
+use crate::confidence::{Basis, CalibrationStatus, Drafted, Level};
 use crate::document::inline;
-use crate::locale::{Language, Message};
+use crate::draft::Draft;
+use crate::locale::{Language, Phrase};
+use crate::retrieve::Excerpt;
 
 impl Core {
-    pub(super) fn reply(
-        &self,
-        Answered { attempt, decision, llm_calls }: Answered,
-        language: Language,
-    ) -> Reply {
-        let Attempt { draft, measured, mut notices, llm_failed, .. } = attempt;
-        let decider = self.decider();
-        let (purpose, signals) = decider.signals_of(&measured);
-        let is_fallback = decision.level == Level::None;
+    pub(super) fn reply(&self, answered: Answered, language: Language) -> Reply {
+        let Answered { attempt: Attempt { mut draft, measured, .. }, decision, setback, usage, .. } =
+            answered;
+        let (is_fallback, purpose) = (decision.level == Level::None, measured.purpose());
+        let llm_failed = setback == Some(Setback::LlmFailed);
+        let clarification = (measured.drafted == Drafted::Clarification).then(|| {
+            // No source is shown for a marker to point at.
+            draft.statements.iter_mut().for_each(|statement| statement.citations.clear());
+            draft.text()
+        });
         let draft = if is_fallback { Draft::default() } else { draft };
-        match decision.level {
-            Level::None => notices = Vec::from_iter(llm_failed.then(|| "notice-llm-down".into())),
-            Level::Low => notices.insert(0, "warning-low".into()),
-            Level::Medium | Level::High => {}
-        }
+        let notices = [
+            (is_fallback && llm_failed, "notice-llm-down"),
+            (decision.level == Level::Low, "warning-low"),
+            (!is_fallback && llm_failed, "notice-llm-failed"),
+            (!is_fallback && setback == Some(Setback::Unchecked), "notice-llm-unfounded"),
+            (!is_fallback && measured.drafted == Drafted::Trimmed, "notice-trimmed"),
+        ];
+        let notices = notices.into_iter().filter(|(applies, _)| *applies).map(|(_, id)| id.into()).collect();
+        let is_by_rule = matches!(measured.basis, Basis::LocalCheck(_));
         Reply {
             answer: draft.text(),
             confidence: decision.confidence,
@@ -32,15 +38,16 @@ impl Core {
             reasons: self.say_all(decision.reasons, language),
             fallback_message: is_fallback
                 .then(|| self.pointer_to_docs(["fallback", "fallback-without-link"], language)),
+            clarification,
             contact: self.operator_line("contact", &self.settings.contact, language).filter(|_| is_fallback),
             sources: self.sources(&draft.sources),
             notices: self.say_all(notices, language),
             disclaimer: self.disclaimer(language),
             statements: draft.statements,
-            measured: decider.standing(purpose) == Standing::Own,
-            signals,
+            measured: !is_by_rule && self.decider().status(purpose) == CalibrationStatus::Own,
+            signals: measured.signals,
             purpose,
-            llm_calls,
+            llm_calls: usage.calls,
             llm_failed,
         }
     }
@@ -67,7 +74,7 @@ impl Core {
         (1..).zip(excerpts).map(source).collect()
     }
 
-    fn say_all(&self, messages: Vec<Message>, language: Language) -> Vec<String> {
+    fn say_all(&self, messages: Vec<Phrase>, language: Language) -> Vec<String> {
         messages.into_iter().map(|message| self.wording.say(language, message)).collect()
     }
 
@@ -83,7 +90,7 @@ impl Core {
         let message = self
             .settings
             .help_url()
-            .map_or(without_link.into(), |url| Message::new(with_link).with("link", link_target(url)));
+            .map_or(without_link.into(), |url| Phrase::new(with_link).with("link", link_target(url)));
         self.wording.say(language, message)
     }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
 use anyhow::{Context, bail};
@@ -10,10 +10,9 @@ use serde_json::{Value, json};
 
 use super::set::json_lines;
 use crate::config;
-use crate::models::{Completion, Llm, Model, Prompt, chat_request};
+use crate::models::{Completion, Dialect, Llm, Model, Prompt};
 
 pub(crate) struct Batch {
-    settings: config::Llm,
     replies: HashMap<String, Value>,
     pending: Mutex<Pending>,
 }
@@ -26,11 +25,7 @@ struct Pending {
 }
 
 impl Batch {
-    pub(crate) fn new(settings: &config::Llm, reply_files: &[PathBuf]) -> anyhow::Result<Self> {
-        anyhow::ensure!(
-            settings.model.is_some(),
-            "a batch needs the model's name; set FOOTNOTE_LLM_MODEL or `llm.model`"
-        );
+    pub(crate) fn new(reply_files: &[PathBuf]) -> anyhow::Result<Self> {
         let reply = |mut line: Value| {
             let id = line["custom_id"]
                 .as_str()
@@ -46,7 +41,19 @@ impl Batch {
         for file in reply_files {
             replies.extend(json_lines(file, reply)?);
         }
-        Ok(Self { settings: settings.clone(), replies, pending: Mutex::default() })
+        Ok(Self { replies, pending: Mutex::default() })
+    }
+
+    pub(crate) fn llm(self: &Arc<Self>, settings: &config::Llm) -> anyhow::Result<Arc<dyn Llm>> {
+        anyhow::ensure!(
+            settings.model.is_some(),
+            "a batch needs the model's name; set FOOTNOTE_LLM_MODEL or `llm.model`"
+        );
+        Ok(Arc::new(Replayed { batch: self.clone(), settings: settings.clone() }))
+    }
+
+    pub(super) fn is_case_waiting(&self) -> bool {
+        self.pending().is_case_waiting
     }
 
     pub(super) fn next_case(&self) {
@@ -67,25 +74,34 @@ impl Batch {
     }
 }
 
-impl Model for Batch {
+struct Replayed {
+    batch: Arc<Batch>,
+    settings: config::Llm,
+}
+
+impl Model for Replayed {
     fn name(&self) -> String {
         self.settings.model.clone().unwrap_or_default()
     }
 }
 
-impl Llm for Batch {
+impl Llm for Replayed {
+    fn prompt_tokens(&self) -> usize {
+        Dialect::new(&self.settings).prompt_tokens(&self.settings)
+    }
+
     fn complete(&self, prompt: &Prompt, _: Instant) -> anyhow::Result<Completion> {
         // Derived from the prompt, so a reply can only ever be replayed for the passages that it was written from.
         let id =
             blake3::hash(format!("{}\0{}", prompt.system, prompt.user).as_bytes()).to_hex()[..24].to_owned();
-        if let Some(reply) = self.replies.get(&id) {
+        if let Some(reply) = self.batch.replies.get(&id) {
             return Completion::read(reply);
         }
-        let mut pending = self.pending();
+        let mut pending = self.batch.pending();
         if !std::mem::replace(&mut pending.is_case_waiting, true)
             && pending.requests.iter().all(|request| request["custom_id"] != id)
         {
-            let body = chat_request(&self.settings, prompt);
+            let body = Dialect::new(&self.settings).request(&self.settings, prompt);
             pending.requests.push(
                 json!({ "custom_id": id, "method": "POST", "url": "/v1/chat/completions", "body": body }),
             );

@@ -1,13 +1,17 @@
-//! Fits the scales to labelled runs, and keeps each only if it beats the one in use on unseen cases.
+//! Fits the calibrators to labelled runs, and keeps each only if it beats the one in use on unseen cases.
+
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use serde::Serialize;
 
 use super::figures::rounded;
-use super::predictions::{Answer, Predictions};
+use super::predictions::{Answer, Predictions, write_lines};
+use super::set::json_lines;
 use super::{Report, Run};
 use crate::confidence::refit::{self, Refit};
-use crate::confidence::{Calibration, Decider, Drafted, Example, Outcome, Purpose, Scale, Signals, Standing};
+use crate::confidence::samples::{self, Sample, Samples, weighed_by_set};
+use crate::confidence::{Calibration, CalibrationStatus, Calibrator, Decider, Example, Outcome, Purpose};
 use crate::config::Settings;
 
 const FEWEST_CASES: usize = 20;
@@ -43,13 +47,6 @@ pub(crate) struct Comparison {
     pub adopted: bool,
 }
 
-/// One case's signals, with its class.
-struct Labelled {
-    case: usize,
-    signals: Signals,
-    class: usize,
-}
-
 /// `own` is the operator's present calibration, which the runs were decided by.
 pub(crate) fn calibrate(
     runs: &[Run],
@@ -65,30 +62,30 @@ pub(crate) fn calibrate(
     );
     let shipped = Decider::new(settings, lineup.clone(), &Calibration::default())?;
     let mut calibration = if fitting.from_scratch { Calibration::default() } else { own.clone() };
+    calibration.threshold = own.threshold;
     let (mut before, mut scales, mut notes, mut refits) =
         (Decider::clone(current), Vec::new(), Vec::new(), Vec::new());
     for purpose in [current.usual_purpose(), Purpose::Claims] {
-        let labelled: Vec<_> = runs
-            .iter()
-            .map(|run| (run.name.clone(), labelled(run, purpose)))
-            .filter(|(_, cases)| !cases.is_empty())
-            .collect();
-        let examples = weighed_by_set(&labelled);
+        let groups: Vec<Samples> = runs.iter().filter_map(|run| samples_of(run, purpose)).collect();
+        let examples = weighed_by_set(&groups.iter().collect::<Vec<_>>());
         if let Some(reason) = why_unfittable(purpose, &examples) {
             notes.extend(Some(reason).filter(|_| !examples.is_empty()));
             continue;
         }
-        let sets: Vec<String> = labelled.iter().map(|(name, _)| name.clone()).collect();
-        let start =
-            if fitting.from_scratch { Scale::unfitted(purpose) } else { shipped.scale(purpose).clone() };
-        // A scale that has seen these cases would win unfairly.
-        let has_seen = current.standing(purpose) == Standing::Own
-            && current.scale(purpose).fitted_on.iter().any(|set| sets.contains(set));
+        let sets: Vec<String> = groups.iter().map(|group| group.set.clone()).collect();
+        let start = if fitting.from_scratch {
+            Calibrator::unfitted(purpose)
+        } else {
+            shipped.calibrator(purpose).clone()
+        };
+        // A calibrator that has seen these cases would win unfairly.
+        let has_seen = current.status(purpose) == CalibrationStatus::Own
+            && current.calibrator(purpose).fitted_on.iter().any(|set| sets.contains(set));
         if fitting.from_scratch || has_seen {
-            before = before.with_scale(purpose, start.clone());
+            before = before.with_calibrator(purpose, start.clone());
         }
         let refit = Refit::new(&start, purpose, lineup, &examples, sets);
-        let brier_before = refit::error(&examples, |_| before.scale(purpose));
+        let brier_before = refit::error(&examples, |_| before.calibrator(purpose));
         let brier_after = refit::error(&examples, |case| refit.held_out(case));
         let adopted = brier_after < brier_before;
         scales.push(Comparison {
@@ -99,9 +96,7 @@ pub(crate) fn calibrate(
             adopted,
         });
         if adopted {
-            calibration.scales.insert(purpose, refit.scale.clone());
-            // It was chosen for the scale that goes.
-            calibration.threshold = calibration.threshold.filter(|_| purpose == Purpose::Claims);
+            calibration.calibrators.insert(purpose, refit.calibrator.clone());
         }
         refits.push((purpose, refit, adopted));
     }
@@ -114,7 +109,7 @@ pub(crate) fn calibrate(
     let held_out = |case: usize, adopted_only: bool| {
         let chosen = refits.iter().filter(|(.., adopted)| *adopted || !adopted_only);
         chosen.fold(before.clone(), |decider, (purpose, refit, _)| {
-            decider.with_scale(*purpose, refit.held_out(case).clone())
+            decider.with_calibrator(*purpose, refit.held_out(case).clone())
         })
     };
     let mut threshold = None;
@@ -126,6 +121,11 @@ pub(crate) fn calibrate(
         notes.extend(threshold.is_none().then(|| why_no_threshold(max_error, &bets)));
         calibration.threshold = threshold.or(calibration.threshold);
     }
+    let is_refitted = refits.iter().any(|(purpose, _, adopted)| *adopted && *purpose != Purpose::Claims);
+    notes.extend(own.threshold.and_then(|old| match threshold {
+        Some(new) => (new != old).then(|| format!("the threshold was {old}")),
+        None => is_refitted.then(|| format!("the threshold of {old} stays, though it was chosen for the old fit; pass --max-error to choose again")),
+    }));
     Ok(Calibrated {
         before: Report::with(runs, |run| run.predictions_by(|_| before.clone())),
         after: Report::with(runs, |run| run.predictions_by(|case| held_out(case, false))),
@@ -136,48 +136,62 @@ pub(crate) fn calibrate(
     })
 }
 
-fn labelled(run: &Run, purpose: Purpose) -> Vec<Labelled> {
-    if purpose == Purpose::Claims {
-        // A label tells of each statement only if there is one, or if all are supported.
-        let claims = run
-            .claims
-            .iter()
-            .enumerate()
-            .filter(|(_, claim)| claim.statements.len() == 1 || claim.case.label == Outcome::Supported);
-        let statements = claims.flat_map(|(case, claim)| {
-            claim.statements.iter().map(move |statement| Labelled {
-                case,
-                signals: statement.signals.clone(),
-                class: claim.case.label.class(),
-            })
-        });
-        return statements.filter(|statement| !statement.signals.is_empty()).collect();
-    }
-    let drafted =
-        run.questions.iter().enumerate().filter(|(_, question)| {
-            !matches!(question.measured.drafted, Drafted::NoPassages | Drafted::Refusal)
-        });
-    let answers = drafted.filter_map(|(case, question)| {
-        let (judged_for, signals) = run.decider.signals_of(&question.measured);
-        (judged_for == purpose).then_some(Labelled { case, signals, class: question.is_right.into() })
+/// Writes what the runs would be fitted on.
+pub(crate) fn write_signals(runs: &[Run], file: &Path) -> anyhow::Result<()> {
+    let groups = runs.iter().flat_map(|run| {
+        [run.decider.usual_purpose(), Purpose::Claims].map(|purpose| samples_of(run, purpose))
     });
-    answers.collect()
+    write_lines(file, groups.flatten().flat_map(|group| group.to_lines()))
 }
 
-/// Every set counts the same, so that a large one of another kind does not drown the rest.
-fn weighed_by_set(sets: &[(String, Vec<Labelled>)]) -> Vec<Example<'_>> {
-    let total: usize = sets.iter().map(|(_, cases)| cases.len()).sum();
-    let mut examples = Vec::new();
-    for (_, cases) in sets {
-        let weight = total as f64 / (sets.len() * cases.len()) as f64;
-        examples.extend(cases.iter().map(|Labelled { case, signals, class }| Example {
-            case: *case,
-            signals,
-            class: *class,
-            weight,
-        }));
+/// Fits a calibration from nothing on files that [`write_signals`] wrote.
+pub(crate) fn fit_signals(files: &[PathBuf]) -> anyhow::Result<Calibration> {
+    let mut groups = Vec::new();
+    for file in files {
+        let mut reader = samples::Reader::default();
+        json_lines(file, |line| reader.read(line))?;
+        groups.extend(reader.groups);
     }
-    examples
+    samples::fit(&groups)
+}
+
+/// `None` if the run has none for this purpose.
+fn samples_of(run: &Run, purpose: Purpose) -> Option<Samples> {
+    let mut samples = Vec::new();
+    if purpose == Purpose::Claims {
+        for (case, claim) in run.claims.iter().enumerate() {
+            // A label tells of each statement only if there is one, or if all are supported.
+            if claim.statements.len() == 1 || claim.case.label == Outcome::Supported {
+                let class = claim.case.label.class();
+                samples.extend(claim.statements.iter().map(|statement| Sample {
+                    case,
+                    class,
+                    signals: statement.signals.clone(),
+                }));
+            }
+        }
+    } else {
+        for (case, question) in run.questions.iter().enumerate() {
+            let measured = &question.measured;
+            if measured.drafted.reason_for_none().is_none()
+                && measured.purpose() == purpose
+                && !question.is_ungraded
+            {
+                samples.push(Sample {
+                    case,
+                    class: question.is_right.into(),
+                    signals: measured.signals.clone(),
+                });
+            }
+        }
+    }
+    samples.retain(|sample| !sample.signals.is_empty());
+    (!samples.is_empty()).then(|| Samples {
+        set: run.name.clone(),
+        purpose,
+        models: run.decider.lineup.clone(),
+        samples,
+    })
 }
 
 fn why_unfittable(purpose: Purpose, examples: &[Example]) -> Option<String> {
@@ -205,4 +219,19 @@ fn why_no_threshold(max_error: f64, bets: &[(f64, bool)]) -> String {
         "there are too few cases for the errors among them; add cases, or allow more error".to_owned()
     };
     format!("no threshold keeps errors under {max_error} with 95% confidence, as {cause}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shipped_calibration_is_what_its_signals_give() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("data/calibrations");
+        for name in ["english", "multilingual", "generated"] {
+            let shipped = std::fs::read_to_string(folder.join(format!("{name}.json"))).unwrap();
+            let rebuilt = fit_signals(&[folder.join(format!("{name}.signals.jsonl"))]).unwrap();
+            assert_eq!(rebuilt, Calibration::from_json(&shipped).unwrap(), "{name}");
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 const RESAMPLES: usize = 200;
+const LEADING: usize = 11;
 const Z_95: f64 = 1.96;
 
 /// In JSON each figure is a plain number, or null where nothing could be counted, with `intervals` beside them.
@@ -16,6 +17,13 @@ pub(crate) struct Figure {
     pub name: &'static str,
     pub value: Option<f64>,
     pub interval: Option<[f64; 2]>,
+}
+
+impl Figures {
+    /// As many as fit side by side in a terminal.
+    pub(crate) fn leading(&self) -> impl Iterator<Item = &Figure> {
+        self.figures.iter().take(LEADING)
+    }
 }
 
 impl Figure {

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::run::{ClaimRun, DraftRun, QuestionRun, Run};
 use super::set::{CLAIMS, DRAFTS, QUESTIONS};
-use crate::confidence::{Assessment, Decider, Decision, Level};
+use crate::confidence::{Assessment, Decider, Decision, Drafted, Level};
+use crate::locale::Phrase;
 
 #[derive(Default)]
 pub(super) struct Predictions<'a> {
@@ -87,10 +88,18 @@ impl Run {
         let Predictions { questions, claims, drafts } = self.predictions();
         let answer = |answer: &Answer| {
             let Answer { run, decision } = answer;
+            let revision = run.revision.as_ref();
+            let fault =
+                |(statement, reason): &(String, String)| json!({ "statement": statement, "reason": reason });
             json!({
                 "id": run.case.id, "answered": answer.is_shown(), "level": decision.level, "confidence": decision.confidence,
                 "draft": run.draft, "draft_sources": run.pages.iter().map(|page| json!({ "page": page })).collect::<Vec<_>>(),
-                "removed": run.removed, "signals": self.decider.signals_of(&run.measured).1,
+                "removed": revision.map_or(&[][..], |revision| &revision.removed), "signals": run.measured.signals,
+                "faults": revision.iter().flat_map(|revision| &revision.faults).map(fault).collect::<Vec<_>>(),
+                "first_draft": revision.filter(|_| run.was_changed()).map(|revision| revision.first.text()),
+                "is_clarification": run.measured.drafted == Drafted::Clarification, "reasons": decision.reasons.iter().map(Phrase::id).collect::<Vec<_>>(),
+                "grade": run.graded.as_ref().map(|graded| graded.grade), "grade_reason": run.graded.as_ref().map(|graded| &graded.reason),
+                "llm_calls": run.usage.calls,
             })
         };
         let ruling = |Ruling { run, assessment }: &Ruling| {
@@ -106,7 +115,7 @@ impl Run {
     }
 }
 
-fn write_lines(file: &Path, lines: impl Iterator<Item = Value>) -> anyhow::Result<()> {
+pub(super) fn write_lines(file: &Path, lines: impl Iterator<Item = Value>) -> anyhow::Result<()> {
     let text: String = lines.map(|line| format!("{line}\n")).collect();
     if text.is_empty() {
         return Ok(());

@@ -120,6 +120,7 @@ fn task<T: Clone>(
 fn wrong_answer(answer: &Answer) -> Option<Failure> {
     let run = answer.run;
     let cause = match (answer.is_answerable(), run.was_retrieved) {
+        _ if let Some(graded) = &run.graded => &graded.reason,
         (false, _) => "the documents hold no answer",
         (true, false) => "the answer was not retrieved",
         (true, true) => "the answer was retrieved, but is not in the reply",

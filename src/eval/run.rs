@@ -5,14 +5,28 @@ use std::sync::Arc;
 
 use anyhow::Context;
 
+use super::judge::{Grade, Graded};
 use super::set::{ClaimCase, DraftCase, QuestionCase};
-use super::{Batch, Set, scoring};
+use super::{Batch, Judge, Set, scoring};
 use crate::confidence::{Decider, Measurements, StatementMeasurements};
 use crate::config::Settings;
 use crate::document::units_of;
-use crate::engine::Engine;
+use crate::draft::Draft;
+use crate::engine::{Answered, Engine, Revision};
 use crate::ingest::markdown_blocks;
+use crate::models::{Llm, Usage};
 use crate::progress::Progress;
+
+/// The LLMs of an evaluation.
+pub(crate) struct Harness {
+    /// In place of the configured one.
+    pub llm: Option<Arc<dyn Llm>>,
+    pub judge: Option<Judge>,
+    /// Where their replies come from, if they are not live.
+    pub batch: Option<Arc<Batch>>,
+    /// False when the run is for fitting the local models' calibrator, which needs no LLM.
+    pub llm_checks_claims: bool,
+}
 
 pub(crate) struct Run {
     pub name: String,
@@ -26,9 +40,16 @@ pub(super) struct QuestionRun {
     pub case: QuestionCase,
     pub draft: String,
     pub pages: Vec<String>,
-    pub removed: Vec<String>,
     pub measured: Measurements,
+    pub usage: Usage,
+    pub revision: Option<Revision>,
+    /// By the judge if there is one, and otherwise by the case's pages and answers.
     pub is_right: bool,
+    /// The same for the LLM's draft before the check.
+    pub was_right: bool,
+    pub graded: Option<Graded>,
+    /// Whether the judge was asked, and gave no grade.
+    pub is_ungraded: bool,
     /// Whether the answer was among the passages that an LLM would get.
     pub was_retrieved: bool,
 }
@@ -45,16 +66,10 @@ pub(super) struct DraftRun {
 
 impl Set {
     /// Indexes its documents in a folder of their own, so that the operator's index is left as it is.
-    pub(crate) async fn open(
-        &self,
-        settings: &Settings,
-        batch: Option<&Arc<Batch>>,
-    ) -> anyhow::Result<Engine> {
+    pub(crate) async fn open(&self, settings: &Settings, harness: &Harness) -> anyhow::Result<Engine> {
         let digest = blake3::hash(self.docs().canonicalize()?.as_os_str().as_encoded_bytes()).to_hex();
         let index = settings.state().join("eval").join(&digest[..16]);
-        let engine =
-            Engine::open_apart(index, settings.reading(&self.docs())?, batch.map(|batch| batch.clone() as _))
-                .await?;
+        let engine = Engine::open_apart(index, settings.reading(&self.docs())?, harness.llm.clone()).await?;
         for skipped in engine.reload().await?.skipped {
             tracing::warn!("skipped {}: {}", skipped.page, skipped.reason);
         }
@@ -63,7 +78,7 @@ impl Set {
 }
 
 impl Run {
-    pub(crate) async fn of(set: &Set, engine: &Engine, batch: Option<&Arc<Batch>>) -> anyhow::Result<Self> {
+    pub(crate) async fn of(set: &Set, engine: &Engine, harness: &Harness) -> anyhow::Result<Self> {
         let titles = engine.titles();
         let mut run = Self {
             name: set.name.clone(),
@@ -75,7 +90,7 @@ impl Run {
         let mut progress = Progress::items(format!("running {}", set.name), set.cases());
         let mut next_case = |id: &serde_json::Value| {
             progress.advance(1);
-            batch.inspect(|batch| batch.next_case());
+            harness.batch.iter().for_each(|batch| batch.next_case());
             format!("the case {id} of {} can't be run", set.name)
         };
         for case in &set.questions {
@@ -83,11 +98,12 @@ impl Run {
             for page in case.pages.iter().filter(|page| !titles.contains_key(*page)) {
                 tracing::warn!("the case {} names {page}, which is not among the indexed pages", case.id);
             }
-            run.questions.push(question(engine, case).await.context(failure)?);
+            run.questions.push(question(engine, harness, case).await.context(failure)?);
         }
         for case in &set.claims {
             let failure = next_case(&case.id);
-            let checked = engine.trace_claim(&case.claim).await.context(failure)?;
+            let checked =
+                engine.trace_claim(&case.claim, harness.llm_checks_claims).await.context(failure)?;
             let statements = checked.statements.into_iter().map(|statement| statement.measured).collect();
             run.claims.push(ClaimRun { case: case.clone(), statements });
         }
@@ -99,23 +115,53 @@ impl Run {
     }
 }
 
-async fn question(engine: &Engine, case: &QuestionCase) -> anyhow::Result<QuestionRun> {
-    let (answered, given) = engine.trace_question(&case.question).await?;
-    let attempt = answered.attempt;
-    let pages: Vec<String> =
-        attempt.draft.sources.iter().map(|source| source.hit.page.path.clone()).collect();
-    let draft = attempt.draft.text();
+impl QuestionRun {
+    /// Whether the check had anything repaired or removed.
+    pub(super) fn was_changed(&self) -> bool {
+        self.revision.as_ref().is_some_and(|revision| !revision.faults.is_empty())
+    }
+}
+
+async fn question(engine: &Engine, harness: &Harness, case: &QuestionCase) -> anyhow::Result<QuestionRun> {
+    let message = case.message(engine.settings().limits.question_chars.get());
+    let (Answered { attempt, revision, usage, .. }, sections) =
+        engine.trace_question(message.clone()).await?;
+    let is_settled = !harness.batch.as_ref().is_some_and(|batch| batch.is_case_waiting());
+    let judge = harness.judge.as_ref().filter(|_| is_settled);
+    let assess = async |draft: &Draft| -> anyhow::Result<(bool, Option<Graded>)> {
+        let Some(judge) = judge else {
+            return Ok((scoring::is_right(case, &draft.text(), &pages(draft)), None));
+        };
+        // No grade depends on another, so all are asked for in one round.
+        harness.batch.iter().for_each(|batch| batch.next_case());
+        let graded = judge.grade(case, &message, draft).await?;
+        Ok((graded.as_ref().is_some_and(|graded| graded.grade == Grade::Right), graded))
+    };
+    let has_answer = attempt.measured.drafted.reason_for_none().is_none();
+    let (is_right, graded) = if has_answer { assess(&attempt.draft).await? } else { (false, None) };
+    let was_right = match &revision {
+        Some(revision) if !revision.faults.is_empty() => assess(&revision.first).await?.0,
+        _ => is_right,
+    };
     Ok(QuestionRun {
-        is_right: scoring::is_right(case, &draft, &pages),
-        was_retrieved: given.iter().any(|excerpt| {
+        was_retrieved: sections.iter().any(|excerpt| {
             case.pages.contains(&excerpt.hit.page.path) && scoring::holds_answer(case, &excerpt.text())
         }),
         case: case.clone(),
-        draft,
-        pages,
-        removed: attempt.removed,
+        draft: attempt.draft.text(),
+        pages: pages(&attempt.draft),
         measured: attempt.measured,
+        is_ungraded: has_answer && judge.is_some() && graded.is_none(),
+        usage,
+        revision,
+        is_right,
+        was_right,
+        graded,
     })
+}
+
+fn pages(draft: &Draft) -> Vec<String> {
+    draft.sources.iter().map(|source| source.hit.page.path.clone()).collect()
 }
 
 async fn draft(
@@ -137,7 +183,7 @@ async fn draft(
         passages.push((heading.join(" > ").replace('`', ""), units_of(&markdown_blocks(&text))));
     }
     Ok(DraftRun {
-        removed: engine.trace_draft(&case.question, passages, case.draft.clone()).await?,
+        removed: engine.trace_draft(&case.question, passages, case.draft.clone()).await?.0,
         case: case.clone(),
     })
 }

@@ -3,10 +3,12 @@
 use unicode_normalization::UnicodeNormalization;
 
 use super::figures::{Figure, Figures, rounded, share};
+use super::judge::Grade;
 use super::predictions::{Answer, Ruling};
-use super::run::DraftRun;
+use super::run::{DraftRun, QuestionRun};
 use super::set::{Faithfulness, QuestionCase};
-use crate::confidence::{Level, Outcome};
+use crate::confidence::{Drafted, Level, Outcome};
+use crate::models::Usage;
 
 const ANSWER_CHARS: usize = 1200;
 const CITED_PAGES: usize = 3;
@@ -39,11 +41,9 @@ pub(super) fn questions(answers: &[Answer]) -> Figures {
     let bets: Vec<Bet> = answers.iter().map(Answer::bet).collect();
     let with_answerable: Vec<(Bet, bool)> =
         answers.iter().map(|answer| (answer.bet(), answer.is_answerable())).collect();
-    let figures = vec![
-        Figure::rate(
-            "precision",
-            answers.iter().filter(|answer| answer.is_shown()).map(|answer| answer.run.is_right),
-        ),
+    let shown = || answers.iter().filter(|answer| answer.is_shown());
+    let mut figures = vec![
+        Figure::rate("precision", shown().map(|answer| answer.run.is_right)),
         Figure::rate("recall", answerable().map(|answer| answer.is_shown() && answer.run.is_right)),
         Figure::rate(
             "false_answers",
@@ -55,8 +55,42 @@ pub(super) fn questions(answers: &[Answer]) -> Figures {
         Figure::resampled("auroc", &bets, auroc),
         Figure::resampled("ece", &bets, calibration_error),
         Figure::rate("high_precision", high().map(|answer| answer.run.is_right)),
+        Figure::rate("high_share", shown().map(|answer| answer.decision.level == Level::High)),
+        Figure::resampled("ece_shown", &shown().map(Answer::bet).collect::<Vec<_>>(), calibration_error),
     ];
-    Figures { cases: answers.len(), counts: vec![("high_n", high().count())], figures }
+    let runs: Vec<&QuestionRun> = answers.iter().map(|answer| answer.run).collect();
+    let is_partly_right = |answer: &Answer| Some(answer.run.graded.as_ref()?.grade == Grade::PartlyRight);
+    figures.push(Figure::rate("partly_right", shown().filter_map(is_partly_right)));
+    figures.extend(of_the_llm(&runs));
+    let counts =
+        vec![("high_n", high().count()), ("ungraded_n", runs.iter().filter(|run| run.is_ungraded).count())];
+    Figures { cases: answers.len(), counts, figures }
+}
+
+/// What the check did to its drafts, and what it cost. Without an LLM they have no value.
+fn of_the_llm(runs: &[&QuestionRun]) -> Vec<Figure> {
+    let asked: Vec<&QuestionRun> = runs.iter().copied().filter(|run| run.usage.calls > 0).collect();
+    let drafted = || asked.iter().filter(|run| run.revision.is_some());
+    let right = || drafted().filter(|run| run.was_right);
+    let lost_some = |run: &QuestionRun| run.revision.iter().any(|revision| !revision.removed.is_empty());
+    let mean = |name, count: fn(Usage) -> usize| {
+        Figure::resampled(name, &asked, |runs| {
+            share(runs.iter().map(|run| count(run.usage) as f64).sum(), runs.len())
+        })
+    };
+    vec![
+        Figure::rate(
+            "clarifications",
+            asked.iter().map(|run| run.measured.drafted == Drafted::Clarification),
+        ),
+        Figure::rate("drafts_changed", drafted().map(|run| run.was_changed())),
+        Figure::rate("drafts_trimmed", drafted().map(|run| lost_some(run))),
+        Figure::rate("right_drafts_changed", right().map(|run| run.was_changed())),
+        Figure::rate("right_drafts_damaged", right().map(|run| !run.is_right || lost_some(run))),
+        mean("llm_calls", |usage| usage.calls),
+        mean("prompt_tokens", |usage| usage.prompt_tokens),
+        mean("completion_tokens", |usage| usage.completion_tokens),
+    ]
 }
 
 pub(super) fn claims(rulings: &[Ruling]) -> Figures {
@@ -180,11 +214,9 @@ mod tests {
     #[test]
     fn a_right_draft_cites_the_page_and_holds_the_whole_words() {
         let case = QuestionCase {
-            id: 1.into(),
-            question: String::new(),
             pages: vec!["a.md".into()],
             answers: vec!["opt-level = 3".into()],
-            kind: None,
+            ..QuestionCase::default()
         };
         let cited = |pages: &[&str]| pages.iter().map(ToString::to_string).collect::<Vec<_>>();
         assert!(is_right(&case, "Set `OPT_LEVEL=3`.", &cited(&["b.md", "a.md"])));

@@ -11,6 +11,7 @@ use crate::confidence::Outcome;
 use crate::document::encoding;
 use crate::index::language_of;
 use crate::locale::Language;
+use crate::message::{Message, with_earlier};
 
 pub(super) const QUESTIONS: &str = "questions.jsonl";
 pub(super) const CLAIMS: &str = "claims.jsonl";
@@ -27,7 +28,7 @@ pub(crate) struct Set {
 /// A string or a number, written back as it was read.
 pub(super) type Id = serde_json::Value;
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct QuestionCase {
     pub id: Id,
     pub question: String,
@@ -37,6 +38,20 @@ pub(super) struct QuestionCase {
     #[serde(default)]
     pub answers: Vec<String>,
     pub kind: Option<String>,
+    /// The right answer in short, for a judge.
+    pub reference: Option<String>,
+    /// Of a forum post.
+    pub title: Option<String>,
+    pub earlier: Option<String>,
+    pub history: Option<Vec<String>>,
+}
+
+impl QuestionCase {
+    /// As a mention builds it.
+    pub(super) fn message(&self, longest: usize) -> Message {
+        let history = with_earlier(self.history.clone().unwrap_or_default(), self.earlier.clone());
+        Message::posted(self.title.as_deref(), &self.question, longest).following(&history)
+    }
 }
 
 #[derive(Clone, Deserialize)]

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::Run;
 use super::figures::{rounded, share};
-use crate::confidence::{Drafted, Outcome, similarity};
+use crate::confidence::{Outcome, similarity};
 use crate::config::{Aggregation, Grounding};
 use crate::engine::Engine;
 
@@ -74,8 +74,7 @@ impl Sweep {
             Row::of(
                 threshold,
                 answers.iter().map(|answer| {
-                    let has_draft =
-                        !matches!(answer.run.measured.drafted, Drafted::NoPassages | Drafted::Refusal);
+                    let has_draft = answer.run.measured.drafted.reason_for_none().is_none();
                     [
                         has_draft && answer.decision.confidence >= threshold,
                         answer.run.is_right,

@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 
 use super::guard::{Body, needs_token};
 use super::{Api, Phase, Refusal};
-use crate::engine::Asking;
 use crate::locale::Language;
+use crate::message::{Message, with_earlier};
 use crate::{Engine, Error, ReloadReport, Reply, Verdict, metrics};
 
 type Shared = State<Arc<Api>>;
@@ -22,15 +22,19 @@ type Shared = State<Arc<Api>>;
 pub(super) struct Question {
     question: String,
     earlier: Option<String>,
+    history: Option<Vec<String>>,
     language: Option<String>,
     collection: Option<String>,
 }
 
 pub(super) async fn ask(State(api): Shared, Body(body): Body<Question>) -> Result<Json<Reply>, Refusal> {
     let engine = api.engine(body.collection)?;
-    let earlier = body.earlier.map(|earlier| engine.settings().limits.check_input(&earlier)).transpose()?;
-    let asking = Asking { earlier, ..language(engine, body.language)?.into() };
-    Ok(Json(engine.admit(&body.question)?.ask(asking).await?))
+    if let Some(earlier) = &body.earlier {
+        engine.settings().limits.admissible(&earlier.as_str().into())?;
+    }
+    let history = with_earlier(body.history.unwrap_or_default(), body.earlier);
+    let language = language(engine, body.language)?;
+    Ok(Json(engine.admit(Message::from(body.question.as_str()).following(&history))?.ask(language).await?))
 }
 
 #[derive(Deserialize)]
@@ -44,7 +48,7 @@ pub(super) struct Claim {
 pub(super) async fn verify(State(api): Shared, Body(body): Body<Claim>) -> Result<Json<Verdict>, Refusal> {
     let engine = api.engine(body.collection)?;
     let language = language(engine, body.language)?;
-    Ok(Json(engine.admit(&body.claim)?.verify(language).await?))
+    Ok(Json(engine.admit(body.claim.as_str())?.verify(language).await?))
 }
 
 #[derive(Deserialize)]
@@ -58,7 +62,9 @@ pub(super) struct Query {
 pub(super) async fn search(State(api): Shared, Body(body): Body<Query>) -> Result<Json<Value>, Refusal> {
     let limit = Some(body.limit.unwrap_or(5)).filter(|limit| (1..=20).contains(limit));
     let limit = limit.ok_or_else(|| Refusal::bad_request("`limit` must be from 1 to 20"))?;
-    Ok(Json(json!({ "results": api.engine(body.collection)?.admit(&body.query)?.search(limit).await? })))
+    Ok(Json(
+        json!({ "results": api.engine(body.collection)?.admit(body.query.as_str())?.search(limit).await? }),
+    ))
 }
 
 #[derive(Deserialize)]

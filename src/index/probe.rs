@@ -34,7 +34,7 @@ impl Probe {
 
     /// By how many standard deviations the vector is nearer than the usual passage. Unlike a cosine,
     /// this means about the same for every embedder.
-    pub(crate) fn lead(&self, vector: &[f32]) -> f32 {
+    pub(crate) fn z_score(&self, vector: &[f32]) -> f32 {
         (cosine(&self.damped, vector) - self.usual) / self.spread
     }
 }
@@ -103,14 +103,14 @@ mod tests {
             (0..400).map(|n| if n % 2 == 0 { vec![1.0, 0.0, 0.0] } else { vec![0.0, 0.0, 1.0] }).collect(),
         );
         let (probe, common, rare) = (sample.probe(&[0.8, 0.6, 0.0]), [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]);
-        assert!(probe.cosine(&common) > probe.cosine(&rare) && probe.lead(&common) < probe.lead(&rare));
+        assert!(probe.cosine(&common) > probe.cosine(&rare) && probe.z_score(&common) < probe.z_score(&rare));
     }
 
     #[test]
     fn one_passage_or_a_zero_vector_gives_no_lead() {
-        assert_eq!(Sample::new(vec![vec![1.0, 0.0]]).probe(&[1.0, 0.0]).lead(&[1.0, 0.0]), 0.0);
+        assert_eq!(Sample::new(vec![vec![1.0, 0.0]]).probe(&[1.0, 0.0]).z_score(&[1.0, 0.0]), 0.0);
         assert_eq!(
-            Sample::new(vec![vec![1.0, 0.0], vec![0.0, 1.0]]).probe(&[0.0, 0.0]).lead(&[1.0, 0.0]),
+            Sample::new(vec![vec![1.0, 0.0], vec![0.0, 1.0]]).probe(&[0.0, 0.0]).z_score(&[1.0, 0.0]),
             0.0
         );
     }

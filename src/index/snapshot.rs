@@ -36,8 +36,8 @@ pub(crate) struct Hit {
     /// Its position among the page's passages.
     pub position: usize,
     pub cosine: f32,
-    /// See [`Probe::lead`].
-    pub lead: f32,
+    /// See [`Probe::z_score`].
+    pub z_score: f32,
     pub bm25: f32,
 }
 
@@ -63,6 +63,10 @@ impl Hit {
         let mut rest: Vec<usize> = after.chain((0..self.position).rev().take_while(is_inside)).collect();
         rest.sort_by_key(|position| position.abs_diff(self.position));
         rest
+    }
+
+    pub(crate) fn is_same_passage(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.page, &other.page) && self.position == other.position
     }
 
     pub(crate) fn shares_section_with(&self, other: &Self) -> bool {
@@ -147,7 +151,7 @@ impl Snapshot {
         Ok(self.sample.get_or_init(|| sample).probe(vector))
     }
 
-    /// The best `count` by cosine, by lead and by keyword, each with all three scores.
+    /// The best `count` by cosine, by z-score and by keyword, each with all three scores.
     pub(crate) fn search(
         &self,
         probe: &Probe,
@@ -195,7 +199,13 @@ impl Snapshot {
 
     fn hit(&self, place: Place, probe: &Probe, vector: &[f32], bm25: f32) -> Hit {
         let page = self.pages[place.page].clone();
-        Hit { page, position: place.passage, cosine: probe.cosine(vector), lead: probe.lead(vector), bm25 }
+        Hit {
+            page,
+            position: place.passage,
+            cosine: probe.cosine(vector),
+            z_score: probe.z_score(vector),
+            bm25,
+        }
     }
 
     /// Repeated text is cited from the page that the query names, if it names one.

@@ -162,7 +162,7 @@ pub(crate) struct Measures {
     #[serde(default)]
     pub llm_failed: bool,
     pub signals: Signals,
-    /// The scale that `signals` belong to. `None` if the engine was not asked.
+    /// The calibrator that `signals` belong to. `None` if the engine was not asked.
     pub purpose: Option<Purpose>,
     /// A digest of the names of the models that gave them.
     pub models: String,
@@ -193,6 +193,12 @@ pub(crate) struct Transcript {
     pub question: String,
     /// The question before a follow-up.
     pub earlier: Option<String>,
+    /// The asker's own messages before this one, oldest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<String>,
+    /// Whether the reply was a question back.
+    #[serde(default)]
+    pub asked_back: bool,
     pub answer: Text,
     pub reasons: Vec<String>,
     /// Of the reply, unless that is private.

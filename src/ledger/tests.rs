@@ -57,6 +57,8 @@ fn ask(ledger: &Ledger, asker: u64, question: &str, asked: SystemTime, voter: Op
         language: Language::English,
         question: question.to_owned(),
         earlier: None,
+        history: Vec::new(),
+        asked_back: false,
         answer: Text::default(),
         reasons: Vec::new(),
         spot: None,

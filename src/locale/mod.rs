@@ -10,6 +10,9 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 use serde::{Deserialize, Serialize};
 
+/// Never said, but a released config may reword them.
+const RETIRED: [&str; 2] = ["reason-llm-sure", "reason-llm-unsure"];
+
 /// A language that Footnote has wording for.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Language {
@@ -72,7 +75,7 @@ impl Language {
 
 /// Something to say, before a language is chosen.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Message {
+pub(crate) struct Phrase {
     id: &'static str,
     arguments: Vec<(&'static str, Argument)>,
 }
@@ -83,9 +86,13 @@ enum Argument {
     Count(u64),
 }
 
-impl Message {
+impl Phrase {
     pub(crate) fn new(id: &'static str) -> Self {
         Self { id, arguments: Vec::new() }
+    }
+
+    pub(crate) fn id(&self) -> &'static str {
+        self.id
     }
 
     pub(crate) fn with(mut self, name: &'static str, value: impl ToString) -> Self {
@@ -100,7 +107,7 @@ impl Message {
     }
 }
 
-impl From<&'static str> for Message {
+impl From<&'static str> for Phrase {
     fn from(id: &'static str) -> Self {
         Self::new(id)
     }
@@ -124,7 +131,8 @@ impl Wording {
             // The isolation marks would end up inside link targets.
             bundle.set_use_isolating(false);
             bundle.add_resource_overriding(parse(language.built_in_wording().to_owned())?);
-            for (id, pattern) in overrides.get(&language).into_iter().flatten() {
+            let reworded = overrides.get(&language).into_iter().flatten();
+            for (id, pattern) in reworded.filter(|(id, _)| !RETIRED.contains(&id.as_str())) {
                 replace(&mut bundle, language, id, pattern)
                     .with_context(|| format!("`wording.{code}.{id}` can't be used"))?;
             }
@@ -133,8 +141,8 @@ impl Wording {
         Ok(Self { bundles })
     }
 
-    pub(crate) fn say(&self, language: Language, message: impl Into<Message>) -> String {
-        let Message { id, arguments } = message.into();
+    pub(crate) fn say(&self, language: Language, message: impl Into<Phrase>) -> String {
+        let Phrase { id, arguments } = message.into();
         let bundle = &self.bundles[&language];
         let Some(pattern) = bundle.get_message(id).and_then(|found| found.value()) else {
             debug_assert!(false, "no wording for {id}");
@@ -223,7 +231,7 @@ mod tests {
     #[test]
     fn the_operator_can_reword_one_language() {
         let wording = overriding("fallback", "[Docs]({ $link })\n\n*Sorry*, $5 says it is there.").unwrap();
-        let fallback = Message::new("fallback").with("link", "https://example.org");
+        let fallback = Phrase::new("fallback").with("link", "https://example.org");
         assert_eq!(
             wording.say(Language::English, fallback.clone()),
             "[Docs](https://example.org)\n\n*Sorry*, $5 says it is there."

@@ -5,6 +5,8 @@ use std::time::{Duration, Instant};
 
 /// One failed call is bad luck, although it was retried.
 const FAILURES_UNTIL_DOWN: u32 = 2;
+/// One asker's text can be rejected, but so many in a row mean that every request is.
+const REJECTIONS_UNTIL_DOWN: u32 = 3;
 /// The longest that a server's `Retry-After` keeps us from trying it.
 const LONGEST_REST: Duration = Duration::from_secs(60);
 
@@ -14,6 +16,7 @@ pub(super) struct Health(Mutex<State>);
 #[derive(Default)]
 struct State {
     failures: u32,
+    rejections: u32,
     cause: String,
     is_on_trial: bool,
     rests_until: Option<Instant>,
@@ -45,7 +48,18 @@ impl Health {
     }
 
     pub(super) fn succeeded(&self) {
-        self.state().failures = 0;
+        let mut state = self.state();
+        (state.failures, state.rejections) = (0, 0);
+    }
+
+    pub(super) fn rejected(&self) {
+        let mut state = self.state();
+        state.rejections = state.rejections.saturating_add(1);
+    }
+
+    /// Calls go on all the same: a rejection is quick, and no asker may take the server from the others.
+    pub(super) fn rejects_everything(&self) -> bool {
+        self.state().rejections >= REJECTIONS_UNTIL_DOWN
     }
 
     pub(super) fn failed(&self, cause: &str, retry_after: Option<Duration>, now: Instant) {

@@ -1,7 +1,8 @@
 //! The embedder, reranker, reader, entailment model and LLM, behind small blocking traits.
 
 mod catalogue;
-mod conversation;
+mod completion;
+mod dialect;
 mod embedding;
 mod encoder;
 mod health;
@@ -12,8 +13,12 @@ mod priority;
 mod prompts;
 #[cfg(test)]
 mod reference_tests;
-mod remote;
+mod remote_embedder;
+mod remote_llm;
+#[cfg(test)]
+pub(crate) mod scripted;
 mod server;
+mod session;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -22,17 +27,19 @@ use std::time::Instant;
 use anyhow::Context;
 use tokio::runtime::Handle;
 
-use crate::config::{ModelChoice, Settings};
+use crate::config::{self, ModelChoice, Settings};
 use catalogue::Role;
-pub(crate) use conversation::{Conversation, Room};
+pub(crate) use completion::Completion;
+pub(crate) use dialect::Dialect;
 pub(crate) use embedding::{Embedding, cosine, dot};
 use encoder::{SentenceEncoder, SpanFinder};
 use local::{InferenceClassifier, Local, RelevanceClassifier};
 pub(crate) use priority::TRAFFIC;
-pub(crate) use prompts::{Prompts, Task};
-pub(crate) use remote::{Completion, chat_request};
-use remote::{RemoteEmbedder, RemoteLlm};
+pub(crate) use prompts::{NumberedPassage, Prompts, Task, Variables};
+use remote_embedder::RemoteEmbedder;
+use remote_llm::RemoteLlm;
 use server::Server;
+pub(crate) use session::{LlmSession, Usage};
 
 /// The models of one collection. Any but the embedder may be left out.
 pub(crate) struct Models {
@@ -82,7 +89,25 @@ pub(crate) trait Entailment: Model {
 }
 
 pub(crate) trait Llm: Model {
+    /// What its context leaves for a prompt. It is less after [`LlmFault::TooLong`].
+    fn prompt_tokens(&self) -> usize;
     fn complete(&self, prompt: &Prompt, deadline: Instant) -> anyhow::Result<Completion>;
+}
+
+/// The failures of an LLM that its caller tells apart.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LlmFault {
+    #[error("the prompt is too long for its context")]
+    TooLong,
+    /// The server did no work, so there is nothing to pay.
+    #[error("{0}")]
+    Unserved(String),
+    #[error("its reply holds no text")]
+    Empty,
+    #[error(
+        "it ran out of tokens before it answered; raise `llm.max_tokens`, or lower `llm.reasoning_effort`"
+    )]
+    OutOfTokens,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -120,9 +145,22 @@ pub(crate) struct Prompt {
     pub user: String,
 }
 
+impl Prompt {
+    fn bytes(&self) -> usize {
+        self.system.len() + self.user.len()
+    }
+}
+
+/// The LLM that these settings name, if any.
+pub(crate) fn remote_llm(settings: &config::Llm, runtime: &Handle) -> anyhow::Result<Option<Arc<dyn Llm>>> {
+    let Some(url) = &settings.url else { return Ok(None) };
+    Ok(Some(Arc::new(RemoteLlm::new(Server::new(url, settings.key.as_ref(), runtime.clone())?, settings))))
+}
+
 impl Models {
     /// Nothing is downloaded or loaded yet. Calls to servers will run on `runtime`.
     pub(crate) fn new(settings: &Settings, runtime: &Handle) -> anyhow::Result<Self> {
+        crate::install_tls();
         let (chosen, embeddings, llm) = (&settings.models, &settings.embeddings, &settings.llm);
         let choice = |role: Role, named: &Option<ModelChoice>| {
             named.clone().unwrap_or_else(|| role.default_for(settings.language))
@@ -142,8 +180,6 @@ impl Models {
                 .context("an embedder is needed")?,
             ),
         };
-        let llm_server =
-            llm.url.as_ref().map(|url| Server::new(url, llm.key.as_ref(), runtime.clone())).transpose()?;
         // Whoever does without a reranker wants no more local models than they name.
         let matcher =
             chosen.matcher.clone().or(chosen.reranker.clone().filter(|model| *model == ModelChoice::None));
@@ -176,7 +212,7 @@ impl Models {
                 InferenceClassifier::load,
             )
             .map(|model| Box::new(model) as _),
-            llm: llm_server.map(|server| Arc::new(RemoteLlm { server, settings: llm.clone() }) as _),
+            llm: remote_llm(llm, runtime)?,
             prompts: Prompts::load(llm.prompts.as_deref())?,
         })
     }

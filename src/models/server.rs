@@ -23,7 +23,7 @@ const TRIAL_WAIT: Duration = Duration::from_secs(1);
 /// One asker's text can cause these, and that must not take the server from the others.
 const FAULTS_OF_ONE_REQUEST: [StatusCode; 3] =
     [StatusCode::BAD_REQUEST, StatusCode::PAYLOAD_TOO_LARGE, StatusCode::UNPROCESSABLE_ENTITY];
-const QUOTED_ERROR_CHARS: usize = 300;
+const QUOTED_ERROR_CHARS: usize = 400;
 const TOO_SLOW: &str = "it did not answer in time";
 
 #[derive(Clone)]
@@ -56,8 +56,24 @@ struct Refusal {
     message: String,
 }
 
+/// A call that the server refused, or that never reached it.
+#[derive(Debug, thiserror::Error)]
+#[error("{cause}")]
+pub(super) struct Unserved {
+    cause: String,
+    /// Whether the server blames the request.
+    pub is_rejection: bool,
+}
+
+impl Unserved {
+    fn because(cause: impl Into<String>) -> Self {
+        Self { cause: cause.into(), is_rejection: false }
+    }
+}
+
 impl Server {
     pub(super) fn new(url: &url::Url, key: Option<&Secret>, runtime: Handle) -> anyhow::Result<Self> {
+        crate::install_tls();
         // Every field is set, or an OPENAI_API_KEY in the environment would go to another provider.
         let config = OpenAIConfig::new()
             .with_api_base(url.as_str().trim_end_matches('/'))
@@ -77,8 +93,8 @@ impl Server {
         call: Call,
         read: impl FnOnce(&Value) -> anyhow::Result<T> + Send + 'static,
     ) -> anyhow::Result<T> {
-        ensure!(call.deadline > Instant::now(), "no time was left to ask it");
-        let still_down = |cause: String| anyhow!("it is down: {cause}");
+        ensure!(call.deadline > Instant::now(), Unserved::because("no time was left to ask it"));
+        let still_down = |cause: String| anyhow!(Unserved::because(format!("it is down: {cause}")));
         match self.health.permission(Instant::now()) {
             Permission::Call => self.runtime.block_on(self.complete(call, &RETRY_DELAYS, read)),
             Permission::Refused(cause) => Err(still_down(cause)),
@@ -103,7 +119,12 @@ impl Server {
     }
 
     pub(super) fn is_down(&self) -> bool {
-        self.health.outage().is_some()
+        self.health.outage().is_some() || self.health.rejects_everything()
+    }
+
+    /// For a rejection that no other form of the request avoids.
+    pub(super) fn count_rejection(&self) {
+        self.health.rejected();
     }
 
     async fn complete<T>(
@@ -112,7 +133,8 @@ impl Server {
         delays: &[Duration],
         read: impl FnOnce(&Value) -> anyhow::Result<T>,
     ) -> anyhow::Result<T> {
-        let (error, refusal) = match timeout_at(call.deadline.into(), self.attempts(&call, delays)).await {
+        let (error, retry_after) = match timeout_at(call.deadline.into(), self.attempts(&call, delays)).await
+        {
             Ok(Ok(reply)) => {
                 count_tokens(call.endpoint, &reply["usage"]);
                 match read(&reply) {
@@ -125,7 +147,9 @@ impl Server {
             }
             Ok(Err(error)) => {
                 let refusal = refusal(&error).map(|refusal| (refusal.status, refusal.retry_after));
-                (self.describe(error), refusal)
+                let is_rejection = refusal.is_some_and(|(status, _)| FAULTS_OF_ONE_REQUEST.contains(&status));
+                let unserved = Unserved { cause: self.describe(error), is_rejection };
+                (unserved.into(), refusal.and_then(|(_, wait)| wait))
             }
             Err(_) => (anyhow!(TOO_SLOW), None),
         };
@@ -133,8 +157,8 @@ impl Server {
             Endpoint::Chat => "llm",
             Endpoint::Embeddings => "embeddings",
         });
-        if !refusal.is_some_and(|(status, _)| FAULTS_OF_ONE_REQUEST.contains(&status)) {
-            self.health.failed(&error.to_string(), refusal.and_then(|(_, wait)| wait), Instant::now());
+        if !error.downcast_ref::<Unserved>().is_some_and(|unserved| unserved.is_rejection) {
+            self.health.failed(&error.to_string(), retry_after, Instant::now());
         }
         Err(error)
     }
@@ -160,17 +184,17 @@ impl Server {
             Endpoint::Chat => self.client.chat().create_byot(body).await?,
             Endpoint::Embeddings => self.client.embeddings().create_byot(body).await?,
         };
-        if reply["error"].is_null() {
+        if reply["error"].is_null() && reply[0]["error"].is_null() && reply["object"] != "error" {
             return Ok(reply);
         }
-        let message = error_message(&reply).unwrap_or("an error").to_owned();
+        let message = error_message(&reply).unwrap_or_else(|| "an error".to_owned());
         // A router that has already sent 200 gives the real status as the error's code.
         let code = reply["error"]["code"].as_u64().and_then(|code| u16::try_from(code).ok());
         let status = code.and_then(|code| StatusCode::from_u16(code).ok()).unwrap_or(StatusCode::OK);
         Err(OpenAIError::Boxed(Box::new(Refusal { status, retry_after: None, message })))
     }
 
-    fn describe(&self, error: OpenAIError) -> anyhow::Error {
+    fn describe(&self, error: OpenAIError) -> String {
         let mut text = match error {
             OpenAIError::JSONDeserialize(..) => {
                 "its reply is not JSON; check that the URL ends in /v1".to_owned()
@@ -181,7 +205,7 @@ impl Server {
         if let Some(key) = self.key.as_ref().filter(|key| !key.expose().is_empty()) {
             text = text.replace(key.expose(), "[key]");
         }
-        anyhow!(text.chars().take(QUOTED_ERROR_CHARS).collect::<String>())
+        text.chars().take(QUOTED_ERROR_CHARS).collect()
     }
 }
 
@@ -193,8 +217,10 @@ async fn send(http: reqwest::Client, request: HttpRequestFactory) -> Result<reqw
     }
     let retry_after =
         response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
-    let body: Value = response.json().await.unwrap_or_default();
-    let message = error_message(&body).unwrap_or("no reason given").to_owned();
+    let body = response.text().await.unwrap_or_default();
+    let plain = || Some(body.trim().to_owned()).filter(|text| !text.is_empty() && !text.starts_with('<'));
+    let message = serde_json::from_str(&body).map_or_else(|_| plain(), |body| error_message(&body));
+    let message = message.unwrap_or_else(|| "no reason given".to_owned());
     Err(OpenAIError::Boxed(Box::new(Refusal {
         status,
         retry_after: retry_after.map(Duration::from_secs),
@@ -202,8 +228,19 @@ async fn send(http: reqwest::Client, request: HttpRequestFactory) -> Result<reqw
     })))
 }
 
-fn error_message(body: &Value) -> Option<&str> {
-    [&body["error"]["message"], &body["error"], &body["detail"]].into_iter().find_map(Value::as_str)
+/// Gemini wraps an error in an array, older vLLM has `message` at the top, FastAPI lists details, and a
+/// router puts its provider's words under `metadata`.
+fn error_message(body: &Value) -> Option<String> {
+    match body {
+        Value::String(text) => Some(text.clone()),
+        Value::Array(errors) => errors.iter().find_map(error_message),
+        Value::Object(_) => {
+            let fields = ["error", "errors", "message", "detail", "msg"];
+            let message = fields.iter().find_map(|field| error_message(&body[field]))?;
+            Some(body["metadata"]["raw"].as_str().map_or(message.clone(), |raw| format!("{message}: {raw}")))
+        }
+        _ => None,
+    }
 }
 
 fn refusal(error: &OpenAIError) -> Option<&Refusal> {
@@ -228,5 +265,26 @@ fn count_tokens(endpoint: Endpoint, usage: &Value) {
     };
     for (kind, field) in kinds {
         metrics::used_tokens(kind, usage[field].as_u64().unwrap_or(0));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_shape_of_error_gives_its_reason() {
+        for body in [
+            json!({"error": {"message": "bad key", "code": 400}}),
+            json!([{"error": {"message": "bad key"}}]),
+            json!({"object": "error", "message": "bad key"}),
+            json!({"error": "bad key"}),
+            json!({"detail": [{"loc": ["body"], "msg": "bad key"}]}),
+            json!({"error": {"message": "Provider returned error", "metadata": {"raw": "bad key"}}}),
+        ] {
+            assert!(error_message(&body).is_some_and(|message| message.ends_with("bad key")), "{body}");
+        }
     }
 }

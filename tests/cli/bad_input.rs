@@ -12,7 +12,7 @@ fn mistakes_leave_the_index_as_it_was() {
     project.write("range.toml", "threshold = 70");
     for (arguments, phrases) in [
         (&["ask", " "][..], &["is empty"][..]),
-        (&["verify", &"a".repeat(2001)], &["2001", "limit is 2000"]),
+        (&["verify", &"a".repeat(4001)], &["4001", "limit is 4000"]),
         (&["index", "--docs", "missing"], &["missing"]),
         (&["index", "--docs", "empty"], &["empty"]),
         (&["ask", QUESTION, "--config", "typo.toml"], &["treshold", "line 1"]),

@@ -1,5 +1,7 @@
 //! `footnote eval` and `footnote calibrate`.
 
+use crate::openai::Scripted;
+use crate::openai::stages::{Stage, prompt, usual_reply};
 use crate::*;
 
 fn question(id: &str, question: &str, page: Option<&str>, answer: &str) -> Value {
@@ -82,31 +84,122 @@ fn a_set_is_read_however_it_was_saved_and_a_bad_line_is_named() {
     project.run(&["eval", "."]).fails_with(&["questions.jsonl, line 5", "decimal comma"]);
 }
 
-#[test]
-fn an_llm_is_measured_through_batch_files_and_never_called() {
-    let ai = FakeOpenAi::start();
-    let project = manual(&ai).with_llm(&ai.url());
-    project.write("questions.jsonl", lines([question("q", QUESTION, Some("server.md"), "is 8080")]));
-    project.run(&["eval", ".", "--llm-requests", "requests.jsonl"]).success();
-    let [request] = &read_lines(&project, "requests.jsonl")[..] else { panic!("one request is expected") };
-    assert_eq!(
-        (&request["url"], &request["body"]["model"]),
-        (&json!("/v1/chat/completions"), &json!("scripted"))
-    );
+/// Answers the exported requests round by round, and gives each round's requests.
+fn replay(project: &Project, arguments: &[&str], write: impl Fn(&Value) -> String) -> Vec<Vec<Value>> {
+    let (mut replies, mut rounds) = (Vec::new(), Vec::new());
+    loop {
+        project.write("replies.jsonl", lines(replies.clone()));
+        project
+            .run(
+                &[arguments, &["--llm-replies", "replies.jsonl", "--llm-requests", "requests.jsonl"]]
+                    .concat(),
+            )
+            .success();
+        let requests = read_lines(project, "requests.jsonl");
+        if requests.is_empty() {
+            return rounds;
+        }
+        replies.extend(requests.iter().map(|request| {
+            let content =
+                usual_reply(&request["body"], &["9090".into()]).unwrap_or_else(|| write(&request["body"]));
+            let body = json!({"choices": [{"message": {"content": content}, "finish_reason": "stop"}]});
+            json!({"custom_id": request["custom_id"], "response": {"status_code": 200, "body": body}})
+        }));
+        rounds.push(requests);
+    }
+}
 
-    let body =
-        json!({"choices": [{"message": {"content": "The port is 8080 [1]."}, "finish_reason": "stop"}]});
-    project.write(
-        "replies.jsonl",
-        lines([json!({"custom_id": request["custom_id"], "response": {"status_code": 200, "body": body}})]),
-    );
+#[test]
+fn an_llm_is_measured_and_judged_through_batch_files_and_never_called() {
+    let ai = FakeOpenAi::start();
+    let project = generating::with_llm(&ai);
+    let case = json!({"id": 1, "question": "and its port?", "history": ["What is the server?"],
+        "pages": ["server.md"], "answers": ["not these words"], "reference": "Eighty-eighty."});
+    project.write("questions.jsonl", lines([case]));
+    let arguments = ["eval", ".", "--judge-model", "stern"];
+    let rounds = replay(&project, &arguments, |request| match (Stage::of(request), prompt(request)) {
+        (Stage::Grade, prompt) => {
+            json!({"grade": if prompt.contains("9090") { "wrong" } else { "right" }}).to_string()
+        }
+        (_, prompt) if prompt.contains("<fault>") => "The port is 8080 [1].".to_owned(),
+        _ => "The port is 9090 [1].".to_owned(),
+    });
+    assert_eq!(rounds.iter().map(Vec::len).collect::<Vec<_>>(), [1, 1, 1, 1, 1, 2]);
+    let (first, grading) = (&rounds[0][0], &rounds[5][0]["body"]);
     assert_eq!(
-        project.json(&["eval", ".", "--llm-replies", "replies.jsonl"])["sets"][0]["questions"]["recall"],
-        1.0
+        [&first["url"], &first["body"]["model"], &grading["model"]],
+        ["/v1/chat/completions", "scripted", "stern"]
     );
+    assert!(["What is the server?", "Eighty-eighty."].iter().all(|part| prompt(grading).contains(part)));
+
+    let replayed = [&arguments[..], &["--llm-replies", "replies.jsonl", "--out", "out"]].concat();
+    let figures = &project.json(&replayed)["sets"][0]["questions"];
+    let names = ["recall", "drafts_changed", "drafts_trimmed", "llm_calls", "right_drafts_damaged"];
+    assert_eq!(names.map(|name| figures[name].as_f64()), [Some(1.0), Some(1.0), Some(0.0), Some(5.0), None]);
+    let prediction = &read_lines(&project, "out/questions.jsonl")[0];
+    assert_eq!([&prediction["grade"], &prediction["faults"][0]["statement"]], ["right", "The port is 9090."]);
+    assert!(ai.chat_requests().is_empty() && figures["prompt_tokens"].as_f64() > Some(1000.0));
 
     project.write("docs/server.md", SERVER_PAGE.replace("8080", "9090"));
-    project.run(&["eval", ".", "--llm-replies", "replies.jsonl"]).fails_with(&["have no reply"]);
+    project.run(&replayed).fails_with(&["have no reply"]);
+}
+
+#[test]
+fn a_live_judge_grades_quotations_and_partly_right_is_not_right() {
+    let ai = FakeOpenAi::start();
+    let project = labelled(&ai).with_llm(&ai.url());
+    for grade in
+        [r#"{"grade": "partly_right"}"#, r#"{"grade": "wrong"}"#, "No idea.", r#"{"grade": "wrong"}"#]
+    {
+        ai.script_for(Stage::Grade, Scripted::text(grade));
+    }
+    let figures = &project.json(&["eval", ".", "--quote", "--judge"])["sets"][0]["questions"];
+    assert_eq!(
+        ["precision", "partly_right", "ungraded_n"].map(|name| figures[name].as_f64()),
+        [0.0, 0.5, 1.0].map(Some)
+    );
+    assert_eq!(ai.chat_requests().len(), 4);
+}
+
+#[test]
+fn a_calibration_is_fitted_on_a_judges_verdicts_keeps_its_threshold_and_is_rebuilt_from_its_signals() {
+    let ai = FakeOpenAi::start();
+    let project = generating::with_llm(&ai);
+    let case =
+        |n: usize| question(&n.to_string(), &format!("{QUESTION} Case{n}"), Some("server.md"), "absent");
+    project.write("questions.jsonl", lines((10..34).map(case)));
+    replay(&project, &["eval", ".", "--judge"], |request| match Stage::of(request) {
+        Stage::Grade => {
+            json!({"grade": if prompt(request).contains("Case1") { "right" } else { "wrong" }}).to_string()
+        }
+        _ => "The port is 8080 [1].".to_owned(),
+    });
+    project.write(".footnote/calibrations/default.json", r#"{"format": 1, "scales": {}, "threshold": 0.8}"#);
+    let calibrated = project.json(&[
+        "calibrate",
+        ".",
+        "--judge",
+        "--llm-replies",
+        "replies.jsonl",
+        "--signals",
+        "signals.jsonl",
+    ]);
+    assert_eq!(
+        [&calibrated["scales"][0]["purpose"], &calibrated["scales"][0]["adopted"]],
+        [&json!("generated"), &json!(true)]
+    );
+    assert_says(&calibrated["notes"], "the threshold of 0.8 stays");
+    let read = |file| serde_json::from_slice::<Value>(&std::fs::read(project.path(file)).unwrap()).unwrap();
+    assert_eq!(read(".footnote/calibrations/default.json")["threshold"], 0.8);
+
+    let signals = read_lines(&project, "signals.jsonl");
+    assert_eq!(signals.iter().filter(|row| row[1] == 1).count(), 10);
+    project.run(&["calibrate", "--from-signals", "signals.jsonl", "--out", "rebuilt.json"]).success();
+    assert_eq!(read("rebuilt.json")["scales"]["generated"]["cases"], 24);
+    project.write("signals.jsonl", lines([signals[0].clone(), json!([0, 1])]));
+    project
+        .run(&["calibrate", "--from-signals", "signals.jsonl", "--out", "rebuilt.json"])
+        .fails_with(&["line 2", "2 values"]);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The real models at their defaults.
 
+use crate::openai::Scripted;
+use crate::openai::stages::Stage;
 use crate::*;
 
 const MNIST: &str = "We evaluate our approach on MNIST and achieve 95% test accuracy";
@@ -56,31 +58,13 @@ fn real_models_show_both_passages_that_disagree() {
 
 #[test]
 #[ignore = "downloads models"]
-fn real_models_remove_a_contradicted_statement_and_mend_a_marker() {
+fn real_models_stand_in_for_an_llm_that_cannot_check() {
     let ai = FakeOpenAi::start();
     let project = about(SERVER_PAGE).page("backups.md", BACKUP_PAGE).with_llm(&ai.url());
-    ai.reply("It listens on port 8080 [2]. Backups never run at night [2].\nCONFIDENCE: 95");
-    ai.reply(r#"{"verdict": "supported", "quotation": "Backups never run at night"}"#);
-    let reply = project.json(&["ask", QUESTION]);
+    (0..2).for_each(|_| ai.reply("It listens on port 8080 [2]. Backups never run at night [2]."));
+    (0..2).for_each(|_| ai.script_for(Stage::Check, Scripted::text("All of it is true.")));
+    let reply = project.json(&["ask", "Which port does the server listen on, and when do backups run?"]);
     let shown = [&reply["answer"], &reply["sources"][0]["page"], &reply["level"]];
     assert_eq!(shown, ["It listens on port 8080. [1]", "paper.md", "low"], "{reply:#}");
-}
-
-#[test]
-#[ignore = "downloads models"]
-fn real_models_leave_an_open_claim_to_a_judge_that_can_quote() {
-    let ai = FakeOpenAi::start();
-    let project = about(BACKUP_PAGE).with_llm(&ai.url());
-    let claim = "Backups are probably kept long enough.";
-    ai.reply(r#"{"verdict": "supported", "quotation": "are kept for 30 days"}"#);
-    let judged = project.json(&["verify", claim]);
-    assert_eq!([&judged["verdict"], &judged["level"]], ["supported", "medium"]);
-    assert_says(&judged["reasons"], "The language model decided this");
-
-    ai.reply(r#"{"verdict": "contradicted", "quotation": "Backups are deleted every morning"}"#);
-    let unfounded = project.json(&["verify", claim]);
-    assert!(
-        unfounded["verdict"] != "contradicted" && !unfounded.to_string().contains("language model"),
-        "{unfounded:#}"
-    );
+    assert_eq!(project.json(&["verify", "Backups are kept for 60 days."])["verdict"], "contradicted");
 }

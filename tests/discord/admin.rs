@@ -100,3 +100,25 @@ fn the_status_shows_the_index_the_models_and_the_policy() {
     }
     assert_eq!(scene.discord.invoke(admin("status").locale("es-ES")).title(), "Estado");
 }
+
+#[test]
+fn a_calibration_of_the_first_releases_signals_is_kept_with_its_threshold_and_staff_are_told() {
+    const OLD: &str = r#"{"format": 1, "threshold": 0.8, "scales": {"generated": {"fitted_on": ["mine"], "cases": 50,
+        "models": {"embedder": "bag-of-words", "llm": "scripted"},
+        "fit": {"intercepts": [-9], "signals": {"rating": {"mean": 0, "spread": 1, "weights": [1]}}}}}}"#;
+    let file = ".footnote/calibrations/default.json";
+    let scene = Scene::arranged(|_, ai| {
+        let project = Project::with_embeddings(&ai.url()).with_llm(&ai.url());
+        project.write(file, OLD);
+        let project =
+            project.config(&format!("policy = 'calibrated'\ndocs = 'docs'\ndocs_url = '{DOCS_URL}'"));
+        project.page("server.md", "The server listens on port 8080.")
+    });
+    let status = scene.discord.invoke(admin("status")).text();
+    ["kept but not used", "footnote calibrate", "0.8"]
+        .iter()
+        .for_each(|phrase| assert_contains(&status, phrase));
+    scene.ai.reply("The server listens on port 8080 [1].");
+    assert_contains(scene.ask(QUESTION).footer(), "High");
+    assert_eq!(std::fs::read_to_string(scene.project.path(file)).unwrap(), OLD);
+}

@@ -23,7 +23,7 @@ fn someone_who_asks_too_fast_is_told_privately_how_long_to_wait() {
 fn an_empty_or_over_long_question_is_refused_and_costs_no_allowance() {
     let scene = Scene::new("limits = { burst = 1, questions_per_minute = 1 }");
     assert_refused(&scene.ask(" \n "), "no text");
-    assert_refused(&scene.ask(&format!("{}é", "a".repeat(4095))), "4096 characters, and the limit is 2000");
+    assert_refused(&scene.ask(&format!("{}é", "a".repeat(4095))), "4096 characters, and the limit is 4000");
     assert_contains(scene.ask(QUESTION).description(), "port 8080");
 }
 
@@ -54,7 +54,7 @@ fn interactions_are_acknowledged_during_a_ten_second_llm_call() {
     let scene = Scene::with_llm();
     scene.ai.script(Scripted::text("The server listens on port 8080. [1]").after(Duration::from_secs(10)));
     let slow = scene.discord.send(ask(QUESTION)).acknowledged();
-    scene.ai.wait_for_chat_requests(1);
+    scene.ai.wait_for_chat_requests(2);
     assert_eq!(scene.discord.invoke(admin("status")).title(), "Status");
     assert!(scene.discord.invoke(Invocation::slash("search").option("query", "port")).deferred);
     assert!(!slow.has_reply());

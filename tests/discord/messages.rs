@@ -37,6 +37,27 @@ fn a_mention_is_answered_in_a_thread_and_followed_up_without_the_privileged_inte
 }
 
 #[test]
+fn the_llm_gets_a_whole_mention_and_the_turns_before_it() {
+    let scene = Scene::arranged(|project, ai| project.with_llm(&ai.url()).config(READS_POSTS));
+    let first = format!("I run a server. {}Can this be done?", "It is a long story. ".repeat(195));
+    scene.ai.reply("QUESTION: Do you mean its *port*?");
+    let thread = scene.discord.say(mention(&first));
+    let asked_back = scene.discord.next_in(thread);
+    assert!(
+        asked_back.description().starts_with("Do you mean its port?\n\nI couldn't find"),
+        "{asked_back:#?}"
+    );
+
+    for turn in ["yes, the server port", "and which port is it again?"] {
+        scene.ai.reply("The server listens on port 8080 [1].");
+        scene.discord.say(Invocation::message(turn).in_channel(thread));
+        assert_contains(scene.discord.next_in(thread).description(), "port 8080");
+    }
+    let conversation = format!("{first}\n</earlier>\n\n<earlier>\nyes, the server port\n</earlier>");
+    assert_contains(openai::stages::prompt(&scene.ai.chat_requests()[6]), &conversation);
+}
+
+#[test]
 fn where_it_may_not_open_a_thread_it_replies_in_the_channel() {
     let scene = Scene::new("");
     scene.discord.plan(Route::OpenThread, &[403]);
@@ -112,14 +133,14 @@ fn staff_who_answer_a_post_first_are_not_talked_over() {
 }
 
 #[test]
-fn from_a_long_post_the_menu_takes_the_question_and_the_error_and_no_secret() {
+fn a_long_post_is_searched_by_its_question_and_its_error_and_no_secret() {
     let scene = Scene::new("");
     let story = "We moved to a new machine last week and nothing has been the same since. ".repeat(40);
     let post =
         format!("{story}{QUESTION}\n```\nstarting\nerror: port taken, password=hunter22\n```\nAny ideas?");
     let reply = scene.discord.invoke(Invocation::message_menu("Ask the docs", &post));
     assert_eq!((reply.author(), reply.private), ("Grace asked", false));
-    assert_eq!(reply.title(), format!("{QUESTION} error: port taken, password=(…)"));
+    assert!(scene.ai.embedded().contains(&"error: port taken, password=(…)".to_owned()));
     assert_contains(reply.description(), "port 8080");
     assert!(!scene.ai.embedded().concat().contains("hunter22"));
     assert_refused(&scene.discord.invoke(Invocation::menu_on(&reply, "Ask the docs")), "from a bot");

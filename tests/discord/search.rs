@@ -19,6 +19,6 @@ fn it_has_the_privacy_languages_and_limits_of_ask() {
     let search = |query: &str| Invocation::slash("search").option("query", query);
     let reply = scene.discord.invoke(search("port").option("private", true).locale("es-419"));
     assert!(reply.private && reply.author() == "Ada buscó", "{reply:#?}");
-    assert_refused(&scene.discord.invoke(search(&"port ".repeat(500))), "the limit is 2000");
+    assert_refused(&scene.discord.invoke(search(&"port ".repeat(900))), "the limit is 4000");
     assert_refused(&scene.discord.invoke(search("port").in_dm()), "only in a server");
 }

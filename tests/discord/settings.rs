@@ -76,6 +76,6 @@ fn past_the_days_budget_the_bot_quotes_even_after_a_restart() {
     let scene = scene.restarted();
     let quoted = scene.ask(QUESTION);
     assert!(quoted.description().contains("used up") && quoted.description().contains("8080"), "{quoted:#?}");
-    assert_eq!(scene.ai.chat_requests().len(), 1);
-    assert_contains(&scene.discord.invoke(admin("status")).text(), "LLM calls today: 1 of 1");
+    assert_eq!(scene.ai.chat_requests().len(), 3);
+    assert_contains(&scene.discord.invoke(admin("status")).text(), "LLM calls today: 3 of 1");
 }

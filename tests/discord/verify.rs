@@ -45,7 +45,7 @@ fn the_context_menu_checks_a_message_privately() {
 #[test]
 fn it_has_the_privacy_and_limits_of_ask() {
     let scene = Scene::new("limits = { burst = 2, questions_per_minute = 1 }");
-    assert_refused(&scene.discord.invoke(verify(&"true ".repeat(500))), "the limit is 2000");
+    assert_refused(&scene.discord.invoke(verify(&"true ".repeat(900))), "the limit is 4000");
     assert_refused(&scene.discord.invoke(verify(TRUE_CLAIM).in_dm()), "only in a server");
     assert!(scene.discord.invoke(verify(TRUE_CLAIM).option("private", true)).private);
     assert!(scene.ask(QUESTION).deferred);

@@ -84,7 +84,7 @@ fn a_bad_request_is_told_what_to_mend() {
     api.post("/v1/ask", json!({"question": "a", "collection": "b"})).refused(404, "not_found", "default");
     api.post("/v1/search", json!({"query": "a", "limit": 0})).refused(400, "bad_request", "1 to 20");
     api.ask(" ").refused(400, "empty_input", "empty");
-    api.ask(&"a".repeat(2001)).refused(400, "input_too_long", "2000");
+    api.ask(&"a".repeat(4001)).refused(400, "input_too_long", "4000");
     api.ask(&"a".repeat(66_000)).refused(413, "too_large", "65536");
     api.with("content-type", "text/plain").ask(QUESTION).refused(415, "bad_request", "application/json");
     api.get("/v1/ask").refused(405, "bad_request", "POST");
@@ -177,7 +177,7 @@ fn the_metrics_count_what_happened_and_show_the_queue() {
         ai.release();
         asked.into_iter().for_each(|asked| drop(asked.join().unwrap()));
     });
-    assert_eq!(api.metric("tokens_total{kind=\"completion\"}"), 18.0);
+    assert_eq!(api.metric("tokens_total{kind=\"completion\"}"), 54.0);
     llm.behave(|_| Act::chat("The documents do not say.", "stop"));
     api.ask(OFF_TOPIC).ok();
     for (sample, value) in [

@@ -73,7 +73,11 @@ fn examined(project: Project, discord: &Discord, token: &str) -> project::Run {
 
 #[test]
 fn doctor_passes_a_sound_set_up() {
-    let (ai, discord, llm) = (FakeOpenAi::start(), Discord::start(), Faulty::always(Act::chat("OK", "stop")));
+    let (ai, discord, llm) = (FakeOpenAi::start(), Discord::start(), FakeOpenAi::start());
+    llm.reject("keeps running");
+    for reply in ["OK", "Yes, set `listen_port` in `tide.toml` to 7500 [1].", "NO_ANSWER", "PELICAN"] {
+        llm.reply(reply);
+    }
     let site = Faulty::always(Act::reply(
         200,
         "content-type: text/html\r\n",
@@ -84,6 +88,18 @@ fn doctor_passes_a_sound_set_up() {
     assert!(report.lines().all(|line| line.starts_with("ok ")), "{report}");
     for finding in
         ["token: it is that of Footnote", "768 dimensions", "llm: scripted answered", "2 tried, none broken"]
+    {
+        assert_contains(&report, finding);
+    }
+}
+
+#[test]
+fn doctor_warns_of_a_model_that_approves_anything() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let llm = Faulty::start(|request| Act::capable(request, "Yes, Tidewatch makes a backup [1]."));
+    let report = examined(manual(&ai.url()).with_llm(&llm.url()), &discord, discord::TOKEN).stdout;
+    for finding in
+        ["warning llm quality: not good enough", "did not decline", "false statement", "long prompt"]
     {
         assert_contains(&report, finding);
     }

@@ -9,6 +9,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::runtime::Runtime;
 
 use crate::openai::bag_of_words;
+use crate::openai::stages::usual_reply;
 
 pub struct Faulty {
     pub origin: String,
@@ -52,6 +53,11 @@ impl Act {
     pub fn chat(content: &str, finish_reason: &str) -> Self {
         let choice = json!({"message": {"content": content}, "finish_reason": finish_reason});
         Self::json(200, json!({"choices": [choice], "usage": {"prompt_tokens": 70, "completion_tokens": 9}}))
+    }
+
+    /// As an LLM that understands and checks, and writes this draft.
+    pub fn capable(request: &Request, draft: &str) -> Self {
+        Self::chat(&usual_reply(&request.body, &[]).unwrap_or_else(|| draft.to_owned()), "stop")
     }
 
     /// The embeddings that `request` asks for, after `spoil` has had its way with them.

@@ -13,6 +13,7 @@ mod api;
 mod backups;
 mod client;
 mod commands;
+mod dialects;
 mod downloads;
 mod faulty;
 mod gateway;

@@ -30,8 +30,8 @@ fn for_each<T: Send>(cases: Vec<T>, check: impl Fn(T) + Sync) {
 #[test]
 fn whatever_the_llm_does_wrong_the_asker_gets_a_quotation() {
     let mut faults = faults();
-    faults.push((Act::chat("", "stop"), 1, "holds no text"));
-    faults.push((Act::chat("The server listens on", "length"), 1, "no whole statement"));
+    faults.push((Act::chat("", "stop"), 2, "holds no text"));
+    faults.push((Act::chat("The server listens on", "length"), 2, "no whole statement"));
     for_each(faults, |(act, attempts, cause)| {
         let seconds = if matches!(act, Act::Hang) { 2 } else { 60 };
         let (ai, llm) = (FakeOpenAi::start(), Faulty::always(act));
@@ -81,10 +81,13 @@ fn whatever_the_embedding_server_does_wrong_is_an_error_and_the_index_stays() {
 
 #[test]
 fn a_passing_fault_is_retried_unnoticed() {
-    let mut acts = vec![Act::chat(WRITTEN, "stop"), Act::Reset, Act::reply(503, "", "")];
-    let (ai, llm) = (FakeOpenAi::start(), Faulty::start(move |_| acts.pop().unwrap()));
+    let mut acts = vec![Act::Reset, Act::reply(503, "", "")];
+    let (ai, llm) = (
+        FakeOpenAi::start(),
+        Faulty::start(move |request| acts.pop().unwrap_or_else(|| Act::capable(request, WRITTEN))),
+    );
     let reply = manual(&ai.url()).with_llm(&llm.url()).json(&["ask", QUESTION]);
-    assert_eq!((reply["notices"].clone(), llm.requests().len()), (json!([]), 3));
+    assert_eq!((reply["notices"].clone(), llm.requests().len()), (json!([]), 5));
 }
 
 #[test]
@@ -126,8 +129,8 @@ fn a_prompt_that_the_llm_refuses_does_not_take_it_from_other_askers() {
     let (ai, llm) = (FakeOpenAi::start(), Faulty::always(Act::reply(400, "", "")));
     let project = manual(&ai.url()).with_llm(&llm.url());
     let (_server, api) = serve(&project);
-    (0..3).for_each(|_| assert_contains(api.ask(QUESTION).text, QUOTED_INSTEAD));
-    assert_eq!((api.metric("server_failures_total"), api.metric("problems")), (3.0, 0.0));
+    (0..2).for_each(|_| assert_contains(api.ask(QUESTION).text, QUOTED_INSTEAD));
+    assert_eq!((api.metric("server_failures_total"), api.metric("problems")), (2.0, 0.0));
 }
 
 #[test]

@@ -3,7 +3,10 @@
 //! It runs on its own thread, so it works in synchronous and asynchronous tests alike. Dropping it
 //! fails the test if it met a call that was not planned, or if a scripted reply was never asked for.
 
-use std::collections::{BTreeSet, VecDeque};
+#[path = "stages.rs"]
+pub mod stages;
+
+use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -13,6 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::post;
 use axum::{Json, Router};
 use serde_json::{Value, json};
+use stages::{Stage, usual_reply};
 use tokio::sync::{oneshot, watch};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -38,7 +42,8 @@ struct Records {
     embedding_failure: Option<StatusCode>,
     embedded: Vec<String>,
     held: usize,
-    script: VecDeque<Scripted>,
+    script: HashMap<Stage, VecDeque<Scripted>>,
+    falsehoods: Vec<String>,
     chat_requests: Vec<Value>,
     authorizations: Vec<String>,
     unplanned: Vec<String>,
@@ -141,14 +146,24 @@ impl FakeOpenAi {
         self.shared.records().held = 0;
     }
 
-    /// Plans the chat model's next reply.
+    /// Plans the chat model's next draft. It understands and checks without being told how.
     pub fn reply(&self, content: &str) {
         self.script(Scripted::text(content));
     }
 
     /// Plans a next reply that may be slow or broken.
     pub fn script(&self, reply: Scripted) {
-        self.shared.records().script.push_back(reply);
+        self.script_for(Stage::Write, reply);
+    }
+
+    /// Plans the next reply to this kind of request.
+    pub fn script_for(&self, stage: Stage, reply: Scripted) {
+        self.shared.records().script.entry(stage).or_default().push_back(reply);
+    }
+
+    /// Has the check find fault with every statement that holds this text.
+    pub fn reject(&self, text: &str) {
+        self.shared.records().falsehoods.push(text.to_owned());
     }
 
     /// The body of every chat request so far.
@@ -179,11 +194,8 @@ impl Drop for FakeOpenAi {
         if !std::thread::panicking() {
             let records = self.shared.records();
             assert!(records.unplanned.is_empty(), "unplanned calls: {:#?}", records.unplanned);
-            assert!(
-                records.script.is_empty(),
-                "{} scripted replies were never asked for",
-                records.script.len()
-            );
+            let unasked = records.script.values().flatten().count();
+            assert!(unasked == 0, "{unasked} scripted replies were never asked for");
         }
     }
 }
@@ -264,11 +276,13 @@ pub fn bag_of_words(text: &str, dimensions: usize) -> Vec<f32> {
 async fn chat(State(shared): State<Arc<Shared>>, headers: HeaderMap, Json(request): Json<Value>) -> Response {
     shared.note_authorization(&headers);
     let planned = shared.record(|records| {
-        if records.script.is_empty() {
+        let scripted = records.script.entry(Stage::of(&request)).or_default().pop_front();
+        let planned = scripted.or_else(|| Some(Scripted::text(&usual_reply(&request, &records.falsehoods)?)));
+        if planned.is_none() {
             records.unplanned.push(request.to_string());
         }
         records.chat_requests.push(request);
-        records.script.pop_front()
+        planned
     });
     let Some(reply) = planned else { return refusal(StatusCode::BAD_REQUEST, "this call was not planned") };
     tokio::time::sleep(reply.delay).await;

@@ -37,8 +37,12 @@ reason-unknown-words = The documentation never mentions { $words }.
 reason-named-article = This is the provision that the question names.
 reason-statements-supported = The cited sections back the answer's statements.
 reason-statements-doubtful = Not every statement could be confirmed in the cited sections.
-reason-llm-sure = The language model is sure of its answer.
-reason-llm-unsure = The language model is unsure of its answer.
+reason-unfounded = The language model's answer did not pass the check against the documentation.
+reason-clarification = The answer depends on something that the question does not say.
+reason-locally-checked = The language model could not check its answer, so only a weaker check was made.
+reason-answers-fully = The cited sections deal with this very question.
+reason-answers-partly = The cited sections may answer only part of the question.
+reason-statements-inferred = Some statements are inferred from the cited sections, not stated in them.
 reason-bad-record = Answers on this topic have often been wrong.
 
 verdict-supported = The documentation appears to support this.
@@ -62,5 +66,6 @@ reason-unchecked = Not checked: only the first { $limit } statements are.
 reason-similar = Its similarity to the documentation is { $score }, and the threshold is { $threshold }.
 
 calibration-own = Measured on { $cases } of this collection's own cases.
-calibration-shipped = Measured with these models on other documents. Run footnote calibrate to check it on yours.
+calibration-outdated = Your own calibration was fitted for other models or signals, so it is kept but not used. Its threshold still holds. Refit it with footnote calibrate SET --judge, or from new feedback with /admin calibrate.
+calibration-shipped = Measured on other documents. Run footnote calibrate to check it on yours.
 calibration-unmeasured = Unmeasured: the level follows a fixed rule, and the confidence is not a probability.

@@ -37,8 +37,12 @@ reason-unknown-words = La documentación nunca menciona { $words }.
 reason-named-article = Este es el artículo que nombra la pregunta.
 reason-statements-supported = Las secciones citadas respaldan lo que dice la respuesta.
 reason-statements-doubtful = No se han podido confirmar todas las afirmaciones en las secciones citadas.
-reason-llm-sure = El modelo de lenguaje está seguro de su respuesta.
-reason-llm-unsure = El modelo de lenguaje duda de su respuesta.
+reason-unfounded = La respuesta del modelo de lenguaje no superó la comprobación con la documentación.
+reason-clarification = La respuesta depende de algo que la pregunta no indica.
+reason-locally-checked = El modelo de lenguaje no pudo comprobar su respuesta, así que solo se hizo una comprobación más débil.
+reason-answers-fully = Las secciones citadas tratan justo esta pregunta.
+reason-answers-partly = Puede que las secciones citadas respondan solo a una parte de la pregunta.
+reason-statements-inferred = Algunas afirmaciones se deducen de las secciones citadas, pero no constan en ellas.
 reason-bad-record = Las respuestas sobre este tema han fallado a menudo.
 
 verdict-supported = La documentación parece respaldar esto.
@@ -62,5 +66,6 @@ reason-unchecked = Sin comprobar: solo se comprueban las primeras { $limit } afi
 reason-similar = Su similitud con la documentación es { $score } y el umbral es { $threshold }.
 
 calibration-own = Medida con { $cases } casos propios de esta colección.
-calibration-shipped = Medida con estos modelos en otros documentos. Ejecuta footnote calibrate para comprobarla con los tuyos.
+calibration-outdated = Tu calibración se ajustó para otros modelos o señales, así que se conserva pero no se usa. Su umbral sigue vigente. Reajústala con footnote calibrate SET --judge, o con nuevas valoraciones mediante /admin calibrate.
+calibration-shipped = Medida en otros documentos. Ejecuta footnote calibrate para comprobarla con los tuyos.
 calibration-unmeasured = Sin medir: el nivel sigue una regla fija y la confianza no es una probabilidad.

@@ -37,8 +37,12 @@ reason-unknown-words = Dokumentasjonen nevner aldri { $words }.
 reason-named-article = Dette er paragrafen som spørsmålet nevner.
 reason-statements-supported = Avsnittene det vises til, støtter det svaret sier.
 reason-statements-doubtful = Ikke alle påstandene kunne bekreftes i avsnittene det vises til.
-reason-llm-sure = Språkmodellen er sikker på svaret.
-reason-llm-unsure = Språkmodellen er usikker på svaret.
+reason-unfounded = Språkmodellens svar besto ikke kontrollen mot dokumentasjonen.
+reason-clarification = Svaret avhenger av noe som spørsmålet ikke sier.
+reason-locally-checked = Språkmodellen kunne ikke kontrollere svaret sitt, så det fikk bare en svakere kontroll.
+reason-answers-fully = Avsnittene det vises til, handler om nettopp dette spørsmålet.
+reason-answers-partly = Avsnittene det vises til, svarer kanskje bare på en del av spørsmålet.
+reason-statements-inferred = Noen påstander er utledet av avsnittene det vises til, og står ikke i dem.
 reason-bad-record = Svar om dette emnet har ofte vært feil.
 
 verdict-supported = Dokumentasjonen ser ut til å støtte dette.
@@ -62,5 +66,6 @@ reason-unchecked = Ikke sjekket: bare de { $limit } første påstandene sjekkes.
 reason-similar = Likheten med dokumentasjonen er { $score }, og terskelen er { $threshold }.
 
 calibration-own = Målt på { $cases } av denne samlingens egne tilfeller.
-calibration-shipped = Målt med disse modellene på andre dokumenter. Kjør footnote calibrate for å sjekke den på dine.
+calibration-outdated = Din egen kalibrering ble tilpasset andre modeller eller signaler, så den er tatt vare på, men brukes ikke. Terskelen gjelder fortsatt. Tilpass den på nytt med footnote calibrate SET --judge, eller fra nye tilbakemeldinger med /admin calibrate.
+calibration-shipped = Målt på andre dokumenter. Kjør footnote calibrate for å sjekke den på dine.
 calibration-unmeasured = Ikke målt: nivået følger en fast regel, og sikkerheten er ikke en sannsynlighet.

@@ -1,4 +1,4 @@
-//! A simulated community whose documents are harder than the starting scale believes.
+//! A simulated community whose documents are harder than the starting calibrator believes.
 //! docs/community.md has the table that it prints.
 
 use std::time::{Duration, SystemTime};
@@ -23,8 +23,8 @@ const UNSEEN_ANSWERS: usize = 2000;
 const START: &str = r#"{"models": {"embedder": ""}, "fitted_on": [], "cases": 500, "fit": {"intercepts": [1.5],
     "signals": {"a": {"mean": 0, "spread": 1, "weights": [1.2]}, "b": {"mean": 0, "spread": 1, "weights": [0.3]}}}}"#;
 
-/// Signals that the starting scale would show an answer for, and the true chance that it is right.
-fn shown_answer(random: &mut Rng, start: &Scale) -> (Signals, f64) {
+/// Signals that the starting calibrator would show an answer for, and the true chance that it is right.
+fn shown_answer(random: &mut Rng, start: &Calibrator) -> (Signals, f64) {
     loop {
         let [a, b] = [(); 2].map(|()| (0..12).map(|_| random.f64()).sum::<f64>() - 6.0);
         let signals = Signals::from([("a".to_owned(), a), ("b".to_owned(), b)]);
@@ -38,7 +38,7 @@ fn vote(helpful: bool, membership: Duration) -> Vote {
     Vote::by_member_of(membership, helpful, &Feedback::default())
 }
 
-fn asked(random: &mut Rng, start: &Scale) -> Exchange {
+fn asked(random: &mut Rng, start: &Calibrator) -> Exchange {
     let (signals, chance) = shown_answer(random, start);
     let (confidence, is_right) = (start.probabilities(&signals)[1], random.f64() < chance);
     let level = if confidence < 0.7 { Level::Low } else { Level::Medium };
@@ -63,22 +63,22 @@ fn voted_down(history: &[Exchange], accounts: usize, membership: Duration) -> Ve
 }
 
 /// The expected calibration error over ten bins, against the true chances.
-fn calibration_error(scale: &Scale, unseen: &[(Signals, f64)]) -> f64 {
+fn calibration_error(calibrator: &Calibrator, unseen: &[(Signals, f64)]) -> f64 {
     let mut excess = [0.0; 10];
     for (signals, chance) in unseen {
-        let confidence = scale.probabilities(signals)[1];
+        let confidence = calibrator.probabilities(signals)[1];
         excess[((confidence * 10.0) as usize).min(9)] += confidence - chance;
     }
     excess.iter().map(|excess| excess.abs()).sum::<f64>() / unseen.len() as f64
 }
 
 fn simulate(seed: u64) -> Vec<(String, f64)> {
-    let (mut random, start) = (Rng::with_seed(seed), serde_json::from_str::<Scale>(START).unwrap());
+    let (mut random, start) = (Rng::with_seed(seed), serde_json::from_str::<Calibrator>(START).unwrap());
     let unseen: Vec<_> = (0..UNSEEN_ANSWERS).map(|_| shown_answer(&mut random, &start)).collect();
     let history: Vec<_> = (0..STAGES[3]).map(|_| asked(&mut random, &start)).collect();
     let error_after = |history: &[Exchange]| {
-        let lesson = Lesson::of(history, &start, Purpose::Quoted, &Lineup::default());
-        calibration_error(lesson.scale.as_ref().unwrap_or(&start), &unseen)
+        let report = RefitReport::of(history, &start, Purpose::Quoted, &Lineup::default());
+        calibration_error(report.calibrator.as_ref().unwrap_or(&start), &unseen)
     };
     let mut errors =
         Vec::from(STAGES.map(|count| (format!("{count} answers"), error_after(&history[..count]))));

@@ -1,5 +1,5 @@
 use super::*;
-use crate::confidence::signals;
+use crate::confidence::{log_odds, signals};
 
 fn lineup() -> Lineup {
     let named = |name: &str| Some(name.to_owned());
@@ -22,7 +22,7 @@ fn decider(lineup: Lineup) -> Decider {
 fn quoted(drafted: Drafted, probability: f64) -> Measurements {
     Measurements {
         drafted,
-        evidence: signals([("x", Some(log_odds(probability)))]),
+        signals: signals([("x", Some(log_odds(probability)))]),
         ..Measurements::default()
     }
 }
@@ -52,26 +52,41 @@ fn the_first_matching_level_wins() {
 }
 
 #[test]
-fn doubt_comes_off_the_log_odds() {
-    let doubted = Measurements { doubt: 9f64.ln(), ..quoted(Drafted::Cited, 0.9) };
+fn a_penalty_comes_off_the_log_odds() {
+    let doubted = Measurements { logit_penalty: 9f64.ln(), ..quoted(Drafted::Cited, 0.9) };
     assert_eq!(decider(lineup()).answer(&doubted).confidence, 0.5);
 }
 
 #[test]
-fn an_unmeasured_llm_is_never_high() {
+fn any_llms_answer_is_high_only_after_a_complete_check() {
     let decider = decider(Lineup { llm: Some("any".into()), ..lineup() });
-    let sure = Some(log_odds(0.95));
-    let generation = Some(signals([("rating", sure), ("support", sure)]));
-    let decision = decider.answer(&Measurements { generation, ..quoted(Drafted::Cited, 0.95) });
-    assert_eq!((decision.confidence, decision.level), (0.95, Level::Medium));
-    assert_eq!(decider.standing(Purpose::Generated), Standing::Unmeasured);
-    assert_eq!(decider.standing(Purpose::Quoted), Standing::Own);
+    let signals = signals([("answers_fully", Some(1.0)), ("answers_probably", Some(1.0))]);
+    for (basis, level) in [
+        (Basis::Check { is_complete: true }, Level::High),
+        (Basis::Check { is_complete: false }, Level::Medium),
+        (Basis::LocalCheck(0.99), Level::Low),
+    ] {
+        let measured = Measurements {
+            drafted: Drafted::Cited,
+            basis,
+            signals: signals.clone(),
+            ..Measurements::default()
+        };
+        assert_eq!(decider.answer(&measured).level, level);
+    }
 }
 
 #[test]
-fn a_scale_counts_only_for_the_models_it_was_fitted_for() {
+fn a_fitted_threshold_also_holds_for_a_quotation_when_the_llm_is_down() {
+    let decider =
+        Decider { fitted_threshold: Some(0.8), ..decider(Lineup { llm: Some("any".into()), ..lineup() }) };
+    assert_eq!(decider.answer(&quoted(Drafted::Cited, 0.75)).level, Level::None);
+}
+
+#[test]
+fn a_calibrator_counts_only_for_the_models_it_was_fitted_for() {
     let other_embedder = decider(Lineup { embedder: "other".into(), ..lineup() });
-    assert_eq!(other_embedder.standing(Purpose::Quoted), Standing::Unmeasured);
+    assert_eq!(other_embedder.status(Purpose::Quoted), CalibrationStatus::Unmeasured);
     let no_reranker = decider(Lineup { reranker: None, ..lineup() });
     assert_eq!(no_reranker.policy_for(Purpose::Quoted), Policy::Similarity);
     assert_eq!(no_reranker.threshold(Purpose::Quoted), 0.7);

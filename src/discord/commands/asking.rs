@@ -2,9 +2,10 @@
 
 use poise::serenity_prelude as serenity;
 
-use crate::community::{Desk, Manner, post};
+use crate::community::{Desk, Manner};
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Context, Failure, answering, render};
+use crate::message::Message;
 
 #[poise::command(slash_command)]
 pub(super) async fn ask(
@@ -19,7 +20,7 @@ pub(super) async fn ask(
     let before = thread.and_then(|thread| desk.exchange_for(&call.member, thread.latest).ok());
     let before = before.map(|(_, transcript)| transcript);
     let manner = Manner { private, before, ..Manner::new(&call.member, call.voice.language) };
-    answering::answer(&call, &desk, &question, manner).await
+    answering::answer(&call, &desk, question.as_str().into(), manner).await
 }
 
 // A public answer is for the message's author, so it is stored under their key.
@@ -33,7 +34,7 @@ pub(super) async fn ask_message(context: Context<'_>, message: serenity::Message
     let is_a_post = message.id.get() == message.channel_id.get();
     let title =
         context.interaction.channel.as_ref().and_then(|thread| thread.name.as_deref()).filter(|_| is_a_post);
-    let question = post::question_in(title, &message.content, desk.settings().limits.question_chars.get());
+    let question = Message::posted(title, &message.content, desk.settings().limits.question_chars.get());
     let mut manner = Manner {
         private: Audience::chosen(None, &desk) == Audience::Asker,
         ..Manner::new(&call.member, call.voice.language)
@@ -42,7 +43,7 @@ pub(super) async fn ask_message(context: Context<'_>, message: serenity::Message
         (manner.asker_id, manner.asker_name) =
             (message.author.id.get(), message.author.display_name().to_owned());
     }
-    answering::answer(&call, &desk, &question, manner).await
+    answering::answer(&call, &desk, question, manner).await
 }
 
 #[poise::command(slash_command)]
@@ -86,8 +87,8 @@ async fn check(
     echo: render::Echo<'_>,
     audience: Audience,
 ) -> Result<(), Failure> {
-    let claim = desk.admit(call.place, &call.member, echo.text)?;
-    let text = claim.text.clone();
+    let claim = desk.admit(call.place, &call.member, echo.text.into())?;
+    let text = claim.message.whole();
     let echo = render::Echo { text: &text, ..echo };
     let work =
         async { Ok(render::verdict(call.voice, echo, &desk.verify(claim, call.voice.language).await?)) };

@@ -2,7 +2,7 @@
 
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Context, Failure, render, review_channel};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 #[poise::command(slash_command)]
 pub(super) async fn help(context: Context<'_>) -> Result<(), Failure> {
@@ -17,7 +17,7 @@ pub(super) async fn forget(context: Context<'_>) -> Result<(), Failure> {
         let erased = call.bot.community.forget(call.member.id).await?;
         review_channel::close(call.bot, call.http, &erased.cards, "card-erased".into()).await;
         Ok(call
-            .line(Message::new("forgotten").with("questions", erased.questions).with("votes", erased.votes)))
+            .line(Phrase::new("forgotten").with("questions", erased.questions).with("votes", erased.votes)))
     };
     call.after(Audience::Asker, work).await
 }

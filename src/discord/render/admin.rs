@@ -9,7 +9,7 @@ use super::{Voice, fit, markdown};
 use crate::community::{Desk, Overview};
 use crate::config::Policy;
 use crate::engine::ReloadReport;
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const KEPT_FOR_SUMMARY: usize = 700;
 const PATH_LIMIT: usize = 120;
@@ -25,7 +25,7 @@ pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateE
         ("reload-removed", pages(&report.removed)),
         ("reload-skipped", skipped.collect()),
     ];
-    let summary = Message::new("reload-summary")
+    let summary = Phrase::new("reload-summary")
         .with("added", report.added.len())
         .with("changed", report.changed.len())
         .with("removed", report.removed.len())
@@ -33,7 +33,7 @@ pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateE
         .with("unchanged", report.unchanged)
         .with("passages", report.passages)
         .with("embedded", report.embedded);
-    let rebuilt = report.rebuilt.iter().map(|why| Message::new("reload-rebuilt").with("reason", reason(why)));
+    let rebuilt = report.rebuilt.iter().map(|why| Phrase::new("reload-rebuilt").with("reason", reason(why)));
     let description: Vec<_> =
         [summary].into_iter().chain(rebuilt).map(|message| voice.say(message)).collect();
 
@@ -56,23 +56,23 @@ pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmb
         Policy::Calibrated => "calibrated",
         Policy::Similarity => "similarity",
     };
-    let index = Message::new("status-index")
+    let index = Phrase::new("status-index")
         .with("collection", path(desk.settings().collection()))
         .with("reviews", reviews)
         .with("pages", status.pages)
         .with("passages", status.passages)
         .with("indexed", indexed)
         .with("waiting", status.waiting);
-    let models = Message::new("status-models")
+    let models = Phrase::new("status-models")
         .with("embedder", path(&status.embedder))
         .with("reranker", model(status.reranker.as_ref()))
         .with("llm", model(status.llm.as_ref()));
-    let deciding = Message::new("status-deciding")
+    let deciding = Phrase::new("status-deciding")
         .with("policy", markdown::code(policy))
         .with("threshold", desk.threshold())
         .with("calibration", reason(&voice.say(status.calibration.clone())));
     let budget = llm_spending
-        .map(|(calls, budget)| Message::new("status-budget").with("calls", calls).with("budget", budget));
+        .map(|(calls, budget)| Phrase::new("status-budget").with("calls", calls).with("budget", budget));
     titled(voice, "status-title", &status.problems)
         .footer(concat!("Footnote ", env!("CARGO_PKG_VERSION")))
         .field("heading-models", |_| {
@@ -95,7 +95,7 @@ fn guild_settings(voice: Voice, desk: &Desk) -> String {
         if ids.is_empty() { voice.say(if_empty) } else { mentions.join(" ") }
     };
     let guild = &desk.guild;
-    let settings = Message::new("settings-list")
+    let settings = Phrase::new("settings-list")
         .with("state", voice.say(if guild.paused { "settings-paused" } else { "settings-answering" }))
         .with("threshold", desk.threshold())
         .with("review", mentions("#", guild.review_channel.iter().collect(), "status-none"))

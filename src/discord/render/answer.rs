@@ -4,10 +4,10 @@ use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card, Echo};
 use super::{Voice, fit, markdown, sources, staff};
-use crate::answer::Statement;
 use crate::community::{Answer, Answered};
 use crate::confidence::Level;
 use crate::document::{self, Kind, Unit};
+use crate::draft::Statement;
 use crate::engine::{Reply, Source};
 use crate::ledger::Entry;
 
@@ -47,7 +47,10 @@ fn from_documents(voice: Voice, echo: Echo, reply: &Reply, related: Option<&Entr
         .field("heading-contact", |_| reply.contact.clone().unwrap_or_default())
         .finish(|room| {
             let room = room.saturating_sub(fit::length(&warnings));
-            let body = reply.fallback_message.clone();
+            let asked_back =
+                reply.clarification.as_deref().map(|text| format!("{}\n\n", markdown::prose(text)));
+            let body =
+                reply.fallback_message.as_ref().map(|fallback| asked_back.unwrap_or_default() + fallback);
             warnings + &body.unwrap_or_else(|| answer(voice, &reply.statements, &reply.sources, room))
         })
 }

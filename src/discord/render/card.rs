@@ -5,7 +5,7 @@ use poise::serenity_prelude::{Colour, CreateEmbed, CreateEmbedAuthor, CreateEmbe
 use super::{Voice, fit, markdown};
 use crate::confidence::Level;
 use crate::ledger::Transcript;
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const TOTAL_LIMIT: usize = 6000;
 const DESCRIPTION_LIMIT: usize = 4096;
@@ -54,14 +54,14 @@ impl<'a> Card<'a> {
         Self { voice, embed, fields: Vec::new(), disclaimer: None, room, kept_for_description }
     }
 
-    pub(super) fn title(mut self, message: impl Into<Message>) -> Self {
+    pub(super) fn title(mut self, message: impl Into<Phrase>) -> Self {
         let title = self.heading(&self.voice.say(message), str::to_owned);
         Self { embed: self.embed.title(title), ..self }
     }
 
     pub(super) fn echo(mut self, echo: Echo) -> Self {
         let name = fit::shorten(&markdown::one_line(echo.name), NAME_LIMIT);
-        let attribution = self.voice.say(Message::new(echo.attribution).with("name", name));
+        let attribution = self.voice.say(Phrase::new(echo.attribution).with("name", name));
         let author = CreateEmbedAuthor::new(self.heading(&attribution, str::to_owned));
         let title = self.heading(echo.text, markdown::prose);
         Self { embed: self.embed.author(author).title(title), ..self }
@@ -80,7 +80,7 @@ impl<'a> Card<'a> {
     }
 
     /// `write` is told how much room the value has. A field with no value is left out.
-    pub(super) fn field(mut self, name: impl Into<Message>, write: impl FnOnce(usize) -> String) -> Self {
+    pub(super) fn field(mut self, name: impl Into<Phrase>, write: impl FnOnce(usize) -> String) -> Self {
         if self.fields.len() + 1 < FIELD_COUNT_LIMIT {
             let field = self.fitted(name.into(), write);
             self.fields.extend(field);
@@ -97,7 +97,7 @@ impl<'a> Card<'a> {
         if description.trim().is_empty() { embed } else { embed.description(description) }
     }
 
-    fn fitted(&mut self, name: Message, write: impl FnOnce(usize) -> String) -> Option<(String, String)> {
+    fn fitted(&mut self, name: Phrase, write: impl FnOnce(usize) -> String) -> Option<(String, String)> {
         let name = heading(&self.voice.say(name), str::to_owned);
         let room = FIELD_LIMIT.min(self.room.checked_sub(fit::length(&name))?);
         let value = Some(fit::shorten(&write(room), room)).filter(|value| !value.trim().is_empty())?;
@@ -120,7 +120,7 @@ fn heading(text: &str, mark_up: impl Fn(&str) -> String) -> String {
 }
 
 /// The level in words and as a gauge, so that it reads without the embed's colour.
-pub(super) fn label(voice: Voice, name: impl Into<Message>, level: Level, measured: Option<f64>) -> String {
+pub(super) fn label(voice: Voice, name: impl Into<Phrase>, level: Level, measured: Option<f64>) -> String {
     let gauge = match level {
         Level::High => "●●●",
         Level::Medium => "●●○",
@@ -135,7 +135,7 @@ pub(super) fn label(voice: Voice, name: impl Into<Message>, level: Level, measur
     let percent = (confidence * 100.0 + 1e-9).floor().min(99.0);
     format!(
         "{gauge} {}",
-        voice.say(Message::new("label-measured").with("level", name).with("percent", percent))
+        voice.say(Phrase::new("label-measured").with("level", name).with("percent", percent))
     )
 }
 
@@ -144,7 +144,7 @@ pub(super) fn list(voice: Voice, lines: &[String], room: usize) -> String {
     // No line is empty, so more than `room` of them never fit.
     fit::largest(lines.len().min(room), room, |shown| {
         let rest = (lines.len() - shown) as u64;
-        let more = (rest > 0).then(|| voice.say(Message::new("list-more").with_count("count", rest)));
+        let more = (rest > 0).then(|| voice.say(Phrase::new("list-more").with_count("count", rest)));
         lines[..shown].iter().cloned().chain(more).collect::<Vec<_>>().join("\n")
     })
 }

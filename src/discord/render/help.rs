@@ -6,7 +6,7 @@ use super::card::{self, Card};
 use super::{Voice, markdown};
 use crate::confidence::Level;
 use crate::config::Privacy;
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const KEPT_FOR_COMMANDS: usize = 2000;
 
@@ -23,9 +23,9 @@ pub(in crate::discord) fn help(voice: Voice, privacy: &Privacy) -> CreateEmbed {
     let labels: Vec<_> =
         labels.map(|(label, meaning)| format!("**{label}**: {}", voice.say(meaning))).collect();
 
-    let kept = Message::new("help-privacy").with_count("days", privacy.retention_days.get().into());
+    let kept = Phrase::new("help-privacy").with_count("days", privacy.retention_days.get().into());
     let notice = privacy.notice_url.as_ref().and_then(|url| markdown::link_target(url.as_str()));
-    let notice = notice.map(|link| voice.say(Message::new("help-notice").with("link", link)));
+    let notice = notice.map(|link| voice.say(Phrase::new("help-notice").with("link", link)));
     Card::new(voice, card::GREY, KEPT_FOR_COMMANDS)
         .title("help-title")
         .field("heading-labels", |_| labels.join("\n"))

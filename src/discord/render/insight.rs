@@ -4,20 +4,20 @@ use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card};
 use super::{Voice, fit, markdown};
-use crate::community::{Finding, Gap, Lesson, Stats, Tally};
+use crate::community::{Finding, Gap, RefitReport, Stats, Tally};
 use crate::confidence::Level;
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const KEPT_FOR_SUMMARY: usize = 1000;
 const QUESTION_LIMIT: usize = 160;
 const MOST_GAPS: usize = 15;
 
 pub(in crate::discord) fn stats(voice: Voice, stats: &Stats, threshold: f64) -> CreateEmbed {
-    let title = Message::new("stats-title").with_count("days", stats.days.len() as u64);
+    let title = Phrase::new("stats-title").with_count("days", stats.days.len() as u64);
     let card = Card::new(voice, card::GREY, KEPT_FOR_SUMMARY).title(title);
     let Some((median, slow)) = stats.milliseconds else { return card.finish(|_| voice.say("stats-none")) };
     let seconds = |milliseconds: u64| format!("{:.1}", milliseconds as f64 / 1000.0);
-    let summary = Message::new("stats-summary")
+    let summary = Phrase::new("stats-summary")
         .with("questions", stats.questions)
         .with("people", stats.people)
         .with("staff", stats.by_staff)
@@ -28,7 +28,7 @@ pub(in crate::discord) fn stats(voice: Voice, stats: &Stats, threshold: f64) -> 
 
     let line = |name: String, tally: Tally| {
         let id = if tally.judged == 0 { "stats-share" } else { "stats-share-judged" };
-        let line = Message::new(id).with("name", name).with("count", tally.replies);
+        let line = Phrase::new(id).with("name", name).with("count", tally.replies);
         let line = line.with("share", percent(tally.replies, stats.replies())).with("judged", tally.judged);
         voice.say(line.with("helpful", percent(tally.helpful, tally.judged)))
     };
@@ -36,7 +36,7 @@ pub(in crate::discord) fn stats(voice: Voice, stats: &Stats, threshold: f64) -> 
         .map(|level| line(card::label(voice, level.message_id(), level, None), stats.level(level)));
     let thresholds = stats.thresholds.iter().map(|(threshold, tally)| line(format!("`{threshold}`"), *tally));
     card.field("heading-levels", |_| levels.join("\n"))
-        .field(Message::new("heading-thresholds").with("threshold", threshold), |_| {
+        .field(Phrase::new("heading-thresholds").with("threshold", threshold), |_| {
             thresholds.collect::<Vec<_>>().join("\n")
         })
         .finish(|_| voice.say(summary))
@@ -46,22 +46,22 @@ pub(in crate::discord) fn gaps(voice: Voice, gaps: &[Gap], days: u32) -> CreateE
     let line = |(rank, gap): (usize, &Gap)| {
         let question = fit::marked_up(&gap.wordings[0], QUESTION_LIMIT, markdown::prose);
         let counts =
-            Message::new("gaps-counts").with_count("people", gap.people).with_count("times", gap.times);
+            Phrase::new("gaps-counts").with_count("people", gap.people).with_count("times", gap.times);
         format!("{rank}. {question} ({})", voice.say(counts))
     };
     let lines: Vec<_> = (1..).zip(gaps).take(MOST_GAPS).map(line).collect();
     Card::new(voice, card::GREY, KEPT_FOR_SUMMARY)
-        .title(Message::new("gaps-title").with_count("days", days.into()))
-        .footer(&voice.say(Message::new("gaps-footer").with("count", gaps.len())))
+        .title(Phrase::new("gaps-title").with_count("days", days.into()))
+        .footer(&voice.say(Phrase::new("gaps-footer").with("count", gaps.len())))
         .finish(|room| card::list(voice, &lines, room))
 }
 
 /// `is_stale` says that the admin accepted an earlier preview.
-pub(in crate::discord) fn lesson(voice: Voice, lesson: &Lesson, is_stale: bool) -> CreateEmbed {
-    let is_applied = lesson.finding == Finding::Applied;
+pub(in crate::discord) fn report(voice: Voice, report: &RefitReport, is_stale: bool) -> CreateEmbed {
+    let is_applied = report.finding == Finding::Applied;
     let (opening, closing) =
         (is_stale.then(|| "calibrate-stale".into()), is_applied.then(|| "calibrate-undo-here".into()));
-    let messages = opening.into_iter().chain(lesson.explained()).chain(closing);
+    let messages = opening.into_iter().chain(report.explained()).chain(closing);
     Card::new(voice, if is_applied { card::GREEN } else { card::GREY }, KEPT_FOR_SUMMARY)
         .title("calibrate-title")
         .finish(|_| messages.map(|message| voice.say(message)).collect::<Vec<_>>().join("\n\n"))

@@ -13,13 +13,13 @@ mod sources;
 mod staff;
 mod verdict;
 
-use crate::locale::{Language, Message, Wording};
+use crate::locale::{Language, Phrase, Wording};
 pub(super) use admin::{reload, settings, status};
 pub(super) use answer::answered;
 pub(super) use card::Echo;
 pub(super) use controls::*;
 pub(super) use help::help;
-pub(super) use insight::{gaps, lesson, stats};
+pub(super) use insight::{gaps, report, stats};
 pub(super) use review::{case, closing, digest, review_greeting, staff_answers, why};
 pub(super) use sources::search;
 pub(super) use staff::{outcome_note, overruled, ruled};
@@ -37,13 +37,13 @@ pub(super) struct Voice<'a> {
 }
 
 impl Voice<'_> {
-    pub(super) fn say(self, message: impl Into<Message>) -> String {
+    pub(super) fn say(self, message: impl Into<Phrase>) -> String {
         self.wording.say(self.language, message)
     }
 }
 
 /// A message without an embed.
-pub(super) fn line(voice: Voice, message: Message) -> String {
+pub(super) fn line(voice: Voice, message: Phrase) -> String {
     fit::shorten(&voice.say(message), CONTENT_LIMIT)
 }
 

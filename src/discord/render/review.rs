@@ -6,7 +6,7 @@ use super::card::{self, Card};
 use super::{Voice, fit, markdown, sources, staff};
 use crate::community::{Case, Listed, Ruled};
 use crate::ledger::{Cause, Review, Ruling, Spot, Text, Transcript};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const KEPT_FOR_ANSWER: usize = 1500;
 const LINE_LIMIT: usize = 300;
@@ -58,13 +58,13 @@ pub(in crate::discord) fn digest(
     };
     let mut lines: Vec<_> = reviews.iter().take(MOST_IN_DIGEST).map(line).collect();
     let rest = (reviews.len() - lines.len()) as u64;
-    lines.extend((rest > 0).then(|| voice.say(Message::new("list-more").with_count("count", rest))));
-    let title = Message::new("digest-title").with_count("count", reviews.len() as u64);
+    lines.extend((rest > 0).then(|| voice.say(Phrase::new("list-more").with_count("count", rest))));
+    let title = Phrase::new("digest-title").with_count("count", reviews.len() as u64);
     Card::new(voice, card::AMBER, KEPT_FOR_ANSWER).title(title).finish(|_| lines.join("\n"))
 }
 
 /// What is left of a card.
-pub(in crate::discord) fn closing(guild: u64, reviewer: &str, ruled: &Ruled) -> Message {
+pub(in crate::discord) fn closing(guild: u64, reviewer: &str, ruled: &Ruled) -> Phrase {
     let id = match ruled.ruling {
         Ruling::Confirmed => "card-confirmed",
         Ruling::Corrected => "card-corrected",
@@ -73,7 +73,7 @@ pub(in crate::discord) fn closing(guild: u64, reviewer: &str, ruled: &Ruled) -> 
     };
     let spot = ruled.transcript.as_ref().and_then(|transcript| transcript.spot);
     let name = fit::marked_up(reviewer, NAME_LIMIT, markdown::prose);
-    Message::new(id).with("name", name).with("link", spot.map(|spot| link(guild, spot)).unwrap_or_default())
+    Phrase::new(id).with("name", name).with("link", spot.map(|spot| link(guild, spot)).unwrap_or_default())
 }
 
 pub(in crate::discord) fn review_greeting(voice: Voice) -> CreateEmbed {
@@ -83,7 +83,7 @@ pub(in crate::discord) fn review_greeting(voice: Voice) -> CreateEmbed {
 pub(in crate::discord) fn staff_answers(voice: Voice, answers: &[Listed]) -> CreateEmbed {
     let line = |listed: &Listed| {
         let state = if listed.changed_pages.is_empty() { "answers-active" } else { "answers-suspended" };
-        voice.say(Message::new(state).with("id", listed.id).with("question", staff::question(&listed.entry)))
+        voice.say(Phrase::new(state).with("id", listed.id).with("question", staff::question(&listed.entry)))
     };
     let lines: Vec<_> = answers.iter().rev().map(line).collect();
     Card::new(voice, card::GREY, KEPT_FOR_ANSWER).title("answers-title").finish(|room| {

@@ -6,7 +6,7 @@ use super::answer::{KEPT_FOR_ANSWER, answer};
 use super::card::{self, Card, Echo};
 use super::{Voice, fit, markdown, sources};
 use crate::ledger::{Entry, Ruling, Text, Transcript};
-use crate::locale::Message;
+use crate::locale::Phrase;
 
 const QUESTION_LIMIT: usize = 300;
 
@@ -19,7 +19,7 @@ pub(super) fn staff_answer(
 ) -> CreateEmbed {
     let (colour, label) =
         if is_same_question { (card::GREEN, "label-staff") } else { (card::AMBER, "label-staff-similar") };
-    let cited = voice.say(Message::new("source-staff").with("question", question(entry)));
+    let cited = voice.say(Phrase::new("source-staff").with("question", question(entry)));
     let card = labelled(voice, colour, label, Some(echo), disclaimer);
     let card = with_sources(card, voice, Some(cited), &entry.answer);
     card.finish(
@@ -29,7 +29,7 @@ pub(super) fn staff_answer(
 
 /// Led by the question that it answers, since that is not quite the reader's.
 pub(super) fn related(voice: Voice, entry: &Entry, room: usize) -> String {
-    let opening = voice.say(Message::new("staff-were-asked").with("question", question(entry))) + "\n";
+    let opening = voice.say(Phrase::new("staff-were-asked").with("question", question(entry))) + "\n";
     let room = room.saturating_sub(fit::length(&opening));
     opening + &body(voice, &entry.answer, room)
 }

@@ -1,0 +1,186 @@
+//! Has the LLM write from numbered sections, and write again what the check found fault with.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{Draft, Statement, declines, read_statements};
+use crate::message::Message;
+use crate::models::{LlmSession, NumberedPassage, Task, Variables};
+use crate::retrieve::Excerpt;
+
+const REFUSAL: &str = "NO_ANSWER";
+
+fn label(word: &str) -> Regex {
+    Regex::new(&format!(r"(?m)(?:^[*_ ]*| [*_]*){word}[*_]*:[*_]* *")).expect("a valid pattern")
+}
+
+static MISSING: LazyLock<Regex> = LazyLock::new(|| label("MISSING"));
+static QUESTION: LazyLock<Regex> = LazyLock::new(|| label("QUESTION"));
+/// An operator's prompt may ask for it. It is neither shown nor believed.
+static RATING: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?:(?im:^[*_ ]*(?:confidence|confianza|sikkerhet))|CONFIDENCE)[*_]*:[*_ ]*[0-9]+(?:\.[0-9]+)? ?(?:%|/ ?100)?[*_.]*").expect("a valid pattern")
+});
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Form {
+    Answer,
+    /// It says what the documents don't cover.
+    Part,
+    /// One question back.
+    Clarification,
+    Refusal,
+}
+
+#[derive(Clone)]
+pub(crate) struct Generated {
+    pub form: Form,
+    /// Its sources are all the sections that the LLM was given.
+    pub draft: Draft,
+}
+
+/// The LLM, with the message that it answers.
+pub(crate) struct Writer<'a> {
+    pub llm: &'a LlmSession<'a>,
+    pub message: &'a Message,
+    /// The English name of the language that the asker seems to write in.
+    pub language: &'a str,
+}
+
+impl Writer<'_> {
+    /// `sections` come best first.
+    pub(crate) fn generate(&self, sections: &[Excerpt]) -> anyhow::Result<Generated> {
+        self.write(Task::Answer, sections, self.variables(sections))
+    }
+
+    /// `faults` are statements of the draft, each with what is wrong with it.
+    pub(crate) fn repair(&self, draft: &Draft, faults: Vec<(String, String)>) -> anyhow::Result<Generated> {
+        let variables =
+            Variables { draft: draft.text(), statements: faults, ..self.variables(&draft.sources) };
+        self.write(Task::Repair, &draft.sources, variables)
+    }
+
+    fn variables(&self, sections: &[Excerpt]) -> Variables {
+        let passage = |(number, section): (usize, &Excerpt)| NumberedPassage {
+            number,
+            heading: section.hit.heading(),
+            text: section.text(),
+        };
+        Variables {
+            passages: (1..).zip(sections).map(passage).collect(),
+            ..Variables::of(self.message, self.language)
+        }
+    }
+
+    fn write(&self, task: Task, sections: &[Excerpt], variables: Variables) -> anyhow::Result<Generated> {
+        let (completion, sent) = self.llm.ask(task, &variables)?;
+        let texts: Vec<String> = variables.passages.into_iter().map(|passage| passage.text).collect();
+        let (form, mut statements) = read(&completion.text, &texts, self.message);
+        if completion.cut_off {
+            statements.pop();
+        }
+        anyhow::ensure!(
+            form == Form::Refusal || !statements.is_empty(),
+            "its reply holds no whole statement"
+        );
+        // A section that did not fit is no source, so the others move up.
+        for citations in statements.iter_mut().map(|statement| &mut statement.citations) {
+            *citations =
+                citations.iter().filter_map(|number| Some(sent.binary_search(number).ok()? + 1)).collect();
+        }
+        let sources = sent.iter().map(|number| sections[number - 1].clone()).collect();
+        Ok(Generated { form, draft: Draft { statements, sources } })
+    }
+}
+
+fn read(written: &str, passages: &[String], message: &Message) -> (Form, Vec<Statement>) {
+    let unrated = RATING.replace_all(written, "");
+    let unlabelled = QUESTION.replace_all(&MISSING.replace_all(&unrated, "\n\n"), "\n\n").into_owned();
+    let mut statements = read_statements(&unlabelled, passages);
+    let is_cited = |statement: &Statement| !statement.citations.is_empty();
+    let is_word = |statement: &Statement| statement.unit.text.contains(REFUSAL);
+    let is_refusal = |statement: &Statement| {
+        is_word(statement) || (!statement.unit.is_code() && declines(&statement.unit.text))
+    };
+    // Beside a cited statement, "the documents don't say why" is a caveat.
+    let has_caveat = statements.iter().any(is_refusal);
+    if statements.first().is_some_and(is_word)
+        || MISSING.find(&unrated).is_some_and(|label| unrated[..label.start()].trim().is_empty())
+        || (has_caveat && !statements.iter().any(|statement| is_cited(statement) && !is_refusal(statement)))
+    {
+        return (Form::Refusal, Vec::new());
+    }
+    // Small models repeat the question.
+    let is_echo = |text: &str| text.ends_with('?') && message.whole().contains(text);
+    statements.retain(|statement| !is_word(statement) && !is_echo(&statement.unit.text));
+    let is_question = |statement: &Statement| statement.unit.text.ends_with(['?', '？']);
+    let form = if QUESTION.find(unrated.trim()).is_some_and(|label| label.start() == 0)
+        || statements.iter().all(is_question)
+    {
+        Form::Clarification
+    } else if MISSING.is_match(&unrated) {
+        Form::Part
+    } else {
+        Form::Answer
+    };
+    (form, statements)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shown(written: &str) -> (Form, String) {
+        let (form, statements) = read(written, &[String::new()], &"Which port is it?".into());
+        (form, Draft { statements, sources: Vec::new() }.text())
+    }
+
+    #[test]
+    fn a_refusal_is_recognised_in_each_language() {
+        for written in [
+            "NO_ANSWER",
+            "**NO_ANSWER**\n\nPorts are numbers [1].",
+            "MISSING: Ports.",
+            "I don’t know.",
+            "The provided passages do not mention a boiling point [1].",
+            "The context does not provide any information about it.",
+            "Lo siento. No dispongo de información sobre eso.",
+            "\"No dispongo de informacion\"",
+            "Jeg fant ikke et klart svar i dokumentasjonen.",
+        ] {
+            assert_eq!(shown(written).0, Form::Refusal, "{written}");
+        }
+    }
+
+    #[test]
+    fn ordinary_text_is_no_refusal() {
+        for written in [
+            "It is 3 [1]. The docs don't say why.",
+            "The docs don't say why. It is 3 [1].",
+            "The error \"I can't find a config\" means that the file is missing [1].",
+            "The context does not include ignored files [1].",
+            "The source does not contain a lockfile.",
+            "El contexto no incluye los archivos ignorados [1].",
+        ] {
+            assert_eq!(shown(written).0, Form::Answer, "{written}");
+        }
+    }
+
+    #[test]
+    fn labels_ratings_and_echoes_are_never_shown() {
+        for (written, form, text) in [
+            ("It is 3.\nCONFIDENCE: 80", Form::Answer, "It is 3."),
+            ("It is 3.\n\n**Confidence:** 0.8", Form::Answer, "It is 3."),
+            ("It is 3. Which port is it?", Form::Answer, "It is 3."),
+            (
+                "It is 3 [1].\n**MISSING:** Mail is not covered.",
+                Form::Part,
+                "It is 3. [1]\n\nMail is not covered.",
+            ),
+            ("QUESTION: Tell me your system.", Form::Clarification, "Tell me your system."),
+            ("Which system is it on?", Form::Clarification, "Which system is it on?"),
+        ] {
+            assert_eq!(shown(written), (form, text.to_owned()), "{written}");
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! How one message or claim is to be handled, where that differs from the collection's settings.
+
+use std::time::Instant;
+
+use super::Core;
+use crate::check::Checker;
+use crate::confidence::Decider;
+use crate::index::Snapshot;
+use crate::locale::Language;
+use crate::models::LlmSession;
+
+#[derive(Debug, Clone)]
+pub(crate) struct AskOptions {
+    /// Of the reply's wording.
+    pub language: Language,
+    pub may_use_llm: bool,
+    /// In place of the collection's.
+    pub threshold: Option<f64>,
+    /// Log odds to take off the confidence, for a topic with a bad record.
+    pub logit_penalty: f64,
+}
+
+impl From<Language> for AskOptions {
+    fn from(language: Language) -> Self {
+        Self { language, may_use_llm: true, threshold: None, logit_penalty: 0.0 }
+    }
+}
+
+impl Core {
+    pub(super) fn decider_for(&self, options: &AskOptions) -> Decider {
+        let mut decider = Decider::clone(&self.decider());
+        decider.threshold = options.threshold.or(decider.threshold);
+        decider
+    }
+
+    pub(super) fn llm_session(&self, options: &AskOptions, deadline: Instant) -> Option<LlmSession<'_>> {
+        let llm = self.models.llm.as_deref().filter(|_| options.may_use_llm)?;
+        Some(LlmSession::new(llm, &self.models.prompts, deadline))
+    }
+
+    pub(super) fn checker<'a>(
+        &'a self,
+        snapshot: &'a Snapshot,
+        decider: &'a Decider,
+        llm: Option<&'a LlmSession<'a>>,
+    ) -> Checker<'a> {
+        Checker { models: &self.models, snapshot, decider, llm }
+    }
+}

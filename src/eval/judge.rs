@@ -1,0 +1,82 @@
+//! Has an LLM grade a reply by its meaning. It sees neither the level nor the confidence.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use super::set::QuestionCase;
+use crate::config;
+use crate::draft::Draft;
+use crate::message::Message;
+use crate::models::{Llm, LlmSession, NumberedPassage, Prompts, Task, Variables};
+use crate::retrieve::Excerpt;
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Grade {
+    Right,
+    #[serde(alias = "partly right", alias = "partly")]
+    PartlyRight,
+    Wrong,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct Graded {
+    pub grade: Grade,
+    #[serde(default)]
+    pub reason: String,
+}
+
+#[derive(Clone)]
+pub(crate) struct Judge {
+    llm: Arc<dyn Llm>,
+    prompts: Arc<Prompts>,
+    timeout: Duration,
+}
+
+impl Judge {
+    pub(crate) fn new(llm: Arc<dyn Llm>, settings: &config::Llm) -> anyhow::Result<Self> {
+        let prompts = Arc::new(Prompts::load(settings.prompts.as_deref())?);
+        Ok(Self { llm, prompts, timeout: settings.timeout_seconds.0 })
+    }
+
+    /// `None` if it gave no grade.
+    pub(super) async fn grade(
+        &self,
+        case: &QuestionCase,
+        message: &Message,
+        draft: &Draft,
+    ) -> anyhow::Result<Option<Graded>> {
+        let passage = |(number, source): (usize, &Excerpt)| NumberedPassage {
+            number,
+            heading: source.hit.heading(),
+            text: source.text(),
+        };
+        let variables = Variables {
+            passages: (1..).zip(&draft.sources).map(passage).collect(),
+            draft: draft.text(),
+            reference: reference(case),
+            ..Variables::of(message, "English")
+        };
+        let Self { llm, prompts, timeout } = self.clone();
+        let ask =
+            move || LlmSession::new(&*llm, &prompts, Instant::now() + timeout).ask(Task::Grade, &variables);
+        let graded = tokio::task::spawn_blocking(ask).await?.and_then(|(completion, _)| {
+            completion.json().ok_or_else(|| anyhow::anyhow!("its reply is not the JSON that was asked for"))
+        });
+        Ok(graded
+            .inspect_err(|error| tracing::warn!("the judge gave the case {} no grade: {error:#}", case.id))
+            .ok())
+    }
+}
+
+fn reference(case: &QuestionCase) -> String {
+    match (&case.reference, case.pages.is_empty()) {
+        (Some(reference), false) => reference.clone(),
+        (Some(reference), true) => format!("The documentation is marked as holding no answer.\n{reference}"),
+        (None, true) => "The documentation is marked as holding no answer.".to_owned(),
+        (None, false) if case.answers.is_empty() => "There is none, so judge by the passages.".to_owned(),
+        (None, false) => format!("The right answer rests on one of these:\n- {}", case.answers.join("\n- ")),
+    }
+}

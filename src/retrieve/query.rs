@@ -1,0 +1,172 @@
+//! What can be told of a search before it is run.
+
+use unicode_segmentation::UnicodeSegmentation;
+
+use crate::document::provision;
+use crate::index::{Snapshot, fold, language_of, terms, words};
+use crate::locale::Language;
+
+/// With more words of its own than this, a follow-up stands alone.
+const MOST_TERMS_OF_A_FOLLOW_UP: usize = 3;
+
+const MOST_TERMS_OF_A_LOOKUP: usize = 4;
+/// How many times as often the documents must use a formal word, for it to replace an everyday one.
+const MORE_USUAL: usize = 2;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Query {
+    /// Without greetings and thanks, and in the documents' words where we know them.
+    pub text: String,
+    /// The documents' terms for what its everyday words describe.
+    pub terms_of_art: Vec<&'static str>,
+    pub kind: Kind,
+    /// Whether it is in another language than the documents, so that its words can't be expected in them.
+    pub is_foreign: bool,
+    /// Its words that are nowhere in the documents, names first.
+    pub unknown_words: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Kind {
+    HowTo,
+    YesNo,
+    Fact,
+}
+
+impl Query {
+    pub(crate) fn plain(asked: &str, snapshot: &Snapshot) -> Self {
+        let language = language_of(asked, snapshot.language);
+        Self::new(without_courtesies(asked, language), language, snapshot)
+    }
+
+    /// With the documents' own words for its everyday ones.
+    pub(crate) fn with_glossary(asked: &str, snapshot: &Snapshot) -> Self {
+        let language = language_of(asked, snapshot.language);
+        let text = in_formal_words(&without_courtesies(asked, language), snapshot);
+        Self { terms_of_art: terms_of_art(asked, language, snapshot), ..Self::new(text, language, snapshot) }
+    }
+
+    fn new(text: String, language: Language, snapshot: &Snapshot) -> Self {
+        let is_foreign = language != snapshot.language;
+        let is_unknown = |word: &&str| {
+            let terms = terms(word, snapshot.language);
+            !is_foreign && !terms.is_empty() && terms.iter().all(|term| snapshot.frequency(term) == 0)
+        };
+        let mut unknown_words: Vec<String> = words(&text).filter(is_unknown).map(str::to_owned).collect();
+        unknown_words.sort_by_key(|word| (!word.contains(char::is_uppercase), word.clone()));
+        unknown_words.dedup();
+        Self { kind: kind_of(&text, language), text, terms_of_art: Vec::new(), is_foreign, unknown_words }
+    }
+
+    /// What passages are matched with.
+    pub(crate) fn with_terms(&self) -> String {
+        if self.terms_of_art.is_empty() {
+            self.text.clone()
+        } else {
+            format!("{} ({})", self.text, self.terms_of_art.join(", "))
+        }
+    }
+
+    /// Its capitalised words and long numbers, such as years. A sentence's first word never counts.
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+        let is_name = |word: &&str| {
+            word.starts_with(char::is_uppercase)
+                || (word.len() > 2 && word.bytes().all(|byte| byte.is_ascii_digit()))
+        };
+        self.text.unicode_sentences().flat_map(|sentence| words(sentence).skip(1)).filter(is_name)
+    }
+
+    /// "¿Qué dice el artículo 9?" has the reference and a verb, and nothing else to search for.
+    pub(crate) fn only_names_a_provision(&self, snapshot: &Snapshot) -> bool {
+        provision::named(&self.text).len() == 1
+            && terms(&self.text, snapshot.language).len() <= MOST_TERMS_OF_A_LOOKUP
+    }
+
+    /// Whether it needs an earlier question, and asks about something in the documents.
+    pub(crate) fn is_follow_up(&self, snapshot: &Snapshot) -> bool {
+        let is_elliptical =
+            Language::ALL.iter().any(|language| language.lexicon().elliptical.is_match(&opening(&self.text)));
+        let is_short = terms(&self.text, snapshot.language).len() <= MOST_TERMS_OF_A_FOLLOW_UP;
+        is_elliptical && is_short && self.unknown_words.is_empty()
+    }
+
+    /// Whether the documents lack most of its words, as they do those of another language.
+    pub(crate) fn is_unfamiliar(&self) -> bool {
+        self.is_foreign || 2 * self.unknown_words.len() >= words(&self.text).count()
+    }
+}
+
+fn clauses(text: &str) -> impl Iterator<Item = &str> {
+    let ends = text
+        .char_indices()
+        .filter(|&(at, mark)| mark == '\n' || (",.!?:".contains(mark) && text[at + 1..].starts_with(' ')));
+    let mut start = 0;
+    ends.map(|(at, _)| at + 1)
+        .chain([text.len()])
+        .map(move |end| &text[std::mem::replace(&mut start, end)..end])
+}
+
+fn opening(clause: &str) -> String {
+    fold(clause.trim_matches(|c: char| !c.is_alphanumeric()))
+}
+
+fn without_courtesies(text: &str, language: Language) -> String {
+    let kept: String =
+        clauses(text).filter(|clause| !language.lexicon().courtesy.is_match(&opening(clause))).collect();
+    if kept.contains(char::is_alphanumeric) { kept.trim().to_owned() } else { text.to_owned() }
+}
+
+/// Tenants say "casero" and "huseier", and the laws "arrendador" and "utleier".
+fn in_formal_words(text: &str, snapshot: &Snapshot) -> String {
+    let frequency =
+        |word: &str| terms(word, snapshot.language).first().map_or(0, |term| snapshot.frequency(term));
+    let formal = |word: &str| {
+        let folded = fold(word);
+        let (formal, _) =
+            snapshot.language.lexicon().formal.iter().find(|(_, everyday)| everyday.contains(&folded))?;
+        (frequency(formal) > MORE_USUAL * frequency(word)).then_some(formal.as_str())
+    };
+    text.split_word_bounds().map(|word| formal(word).unwrap_or(word)).collect()
+}
+
+/// A dripping tap is a matter of "vedlikehold", which no small model knows.
+fn terms_of_art(asked: &str, language: Language, snapshot: &Snapshot) -> Vec<&'static str> {
+    let is_in_documents =
+        |words: &str| terms(words, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
+    let glossary = snapshot.language.glossary();
+    if !is_in_documents(&glossary.subject) {
+        return Vec::new();
+    }
+    glossary.terms_for(&fold(asked), language).into_iter().filter(|term| is_in_documents(term)).collect()
+}
+
+fn kind_of(text: &str, language: Language) -> Kind {
+    let lexicon = language.lexicon();
+    let openings: Vec<String> = clauses(text).map(opening).collect();
+    if openings.iter().any(|clause| lexicon.how_to.is_match(clause)) {
+        Kind::HowTo
+    } else if openings.iter().any(|clause| lexicon.yes_no.is_match(clause)) {
+        Kind::YesNo
+    } else {
+        Kind::Fact
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn courtesies_go_and_the_kind_is_told() {
+        for (asked, text, kind) in [
+            ("Hi all! How do I edit a.toml? Thanks in advance", "How do I edit a.toml?", Kind::HowTo),
+            ("I use a proxy, can it be set?", "I use a proxy, can it be set?", Kind::YesNo),
+            ("Hola, una duda: ¿cuánto dura el contrato?", "¿cuánto dura el contrato?", Kind::Fact),
+            ("Hei! Må jeg betale for det?", "Må jeg betale for det?", Kind::YesNo),
+            ("Thanks!", "Thanks!", Kind::Fact),
+        ] {
+            let language = language_of(asked, Language::English);
+            assert_eq!((without_courtesies(asked, language).as_str(), kind_of(text, language)), (text, kind));
+        }
+    }
+}
