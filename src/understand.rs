@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::index::{Snapshot, terms};
 use crate::message::{Message, asking_paragraphs, asks_something, error_lines};
 use crate::models::{LlmSession, NumberedPassage, Task, Variables};
-use crate::retrieve::Query;
+use crate::retrieve::{Kind, Query};
 
 /// The local models read no further than this.
 const READ_WHOLE_CHARS: usize = 1000;
@@ -72,7 +72,7 @@ impl Understanding {
                 && name.chars().all(|c| c.is_ascii_alphabetic() || c == ' ')
         };
         Ok(Self {
-            is_chatter: written.intent == "chatter" && may_be_chatter(&message.whole()),
+            is_chatter: written.intent == "chatter" && may_be_chatter(&message.whole(), snapshot),
             language: written.language.as_str().filter(is_name).map(str::to_owned),
             ..Self::with_written([written.question.as_str()].into_iter().chain(searches), message, snapshot)
         })
@@ -115,8 +115,10 @@ impl Understanding {
 }
 
 /// A weak model's word alone must not cost a question its answer.
-fn may_be_chatter(text: &str) -> bool {
-    text.chars().count() <= LONGEST_CHATTER_CHARS && !asks_something(text)
+fn may_be_chatter(text: &str, snapshot: &Snapshot) -> bool {
+    text.chars().count() <= LONGEST_CHATTER_CHARS
+        && !asks_something(text)
+        && Query::plain(text, snapshot).kind == Kind::Fact
 }
 
 /// The gist first, then the whole, the title, each error line and each of several questions.

@@ -27,6 +27,8 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 pub(super) struct Vocabulary {
     names: HashSet<String>,
     numbers: Vec<Number>,
+    /// Every run of digits, without its separators, which differ between languages.
+    figures: HashSet<String>,
     language: Language,
 }
 
@@ -39,7 +41,11 @@ impl Vocabulary {
             known.extend(name.split('-').map(str::to_owned));
             known.insert(name);
         }
-        Self { names: known, numbers: numbers(&text, language), language }
+        let runs = text.split(|c: char| !c.is_ascii_digit() && !".,".contains(c));
+        let figures = runs
+            .flat_map(|run| run.split(['.', ',']).map(str::to_owned).chain([run.replace(['.', ','], "")]))
+            .collect();
+        Self { names: known, numbers: numbers(&text, language), figures, language }
     }
 
     /// A number or a name of the sentence that is in neither.
@@ -47,6 +53,17 @@ impl Vocabulary {
         let claimed = numbers(&inline::without_backticks(sentence), self.language);
         let number = unstated(&claimed, &self.numbers).next().map(|number| number.written.clone());
         number.or_else(|| self.unknown_in_prose(sentence).map(str::to_owned))
+    }
+
+    /// The same for a number in digits outside code, where it is a claim and not an example's value.
+    pub(super) fn absent_figure(&self, unit: &Unit) -> Option<String> {
+        let spans = if unit.is_code() { Vec::new() } else { inline::spans(&unit.text) };
+        let prose =
+            spans.into_iter().filter_map(|span| if let Span::Text(text) = span { Some(text) } else { None });
+        let claimed: Vec<Number> = prose.flat_map(|text| numbers(text, self.language)).collect();
+        let is_absent =
+            |number: &&Number| number.figures().is_some_and(|figures| !self.figures.contains(&figures));
+        unstated(&claimed, &self.numbers).find(is_absent).map(|number| number.written.clone())
     }
 
     pub(super) fn unknown_in_code<'a>(&self, line: &'a str) -> Option<&'a str> {
@@ -77,34 +94,50 @@ impl Vocabulary {
     }
 }
 
-/// The first link that neither the asker nor the documents give. Code may vary a known host's path, or use
+/// The first link that neither the asker nor the documents give. Code may vary a known site's path, or use
 /// a host that stands for the reader's own.
 pub(super) fn unknown_link<'a>(unit: &'a Unit, snapshot: &Snapshot, asked: &str) -> Option<&'a str> {
     let spans = if unit.is_code() { vec![Span::Code(&unit.text)] } else { inline::spans(&unit.text) };
     spans.into_iter().find_map(|span| {
         let (Span::Code(text) | Span::Text(text), is_code) = (span, matches!(span, Span::Code(_)));
         links(text).find(|link| {
-            let gives = |text: &str| gives_link(text, link, is_code);
-            !(is_placeholder(host(link)) || gives(asked) || is_documented(snapshot, gives))
+            // Anyone can have a folder on a shared host, so the documents vouch for theirs alone.
+            let (asked_part, documented_part) =
+                if is_code { (host(link), site(link)) } else { (address(link), address(link)) };
+            let is_known = is_placeholder(host(link), is_code)
+                || gives(asked, asked_part)
+                || is_documented(snapshot, |text| gives(text, documented_part));
+            !is_known
         })
     })
 }
 
-fn gives_link(text: &str, link: &str, is_code: bool) -> bool {
-    let bare =
-        |link: &str| link.split_once("://").map_or(link, |(_, rest)| rest).trim_end_matches('/').to_owned();
-    // People leave the scheme off an address.
-    let has = |wanted: &str, is_part: fn(char) -> bool| {
-        text.contains(wanted)
-            && text
-                .split(|c| !is_part(c))
-                .any(|word| bare(word.trim_end_matches(['.', ',', ':', '?'])) == wanted)
-    };
-    if is_code {
-        has(host(link), |c| c.is_alphanumeric() || ".-_".contains(c))
-    } else {
-        has(&bare(link), |c| !c.is_whitespace() && !"<>\"'`()[]".contains(c))
-    }
+/// Whether the text has this address or one below it. People leave the scheme off.
+fn gives(text: &str, wanted: &str) -> bool {
+    let is_part = |c: char| c.is_alphanumeric() || "-_".contains(c);
+    text.match_indices(wanted).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + wanted.len()..]);
+        let is_inside_path = before.ends_with('/') && !before.ends_with("//");
+        !before.trim_end_matches('.').ends_with(is_part)
+            && !is_inside_path
+            && !after.trim_start_matches('.').starts_with(is_part)
+    })
+}
+
+/// The link without its scheme and login.
+fn address(link: &str) -> &str {
+    let rest = link.split_once("://").map_or(link, |(_, rest)| rest);
+    let authority = &rest[..rest.find(['/', '?', '#', '\\']).unwrap_or(rest.len())];
+    rest[authority.rfind('@').map_or(0, |at| at + 1)..].trim_end_matches('/')
+}
+
+/// The host and the first folder, unless that stands for the reader's own.
+fn site(link: &str) -> &str {
+    let mut parts = address(link).split(['/', '?', '#']);
+    let (authority, folder) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+    let is_own =
+        folder.is_empty() || PLACEHOLDER.is_match(folder) || ["user", "org", "owner"].contains(&folder);
+    if is_own { host(link) } else { &address(link)[..authority.len() + 1 + folder.len()] }
 }
 
 /// A page that gives orders to an LLM vouches for no link.
@@ -116,21 +149,22 @@ fn is_documented(snapshot: &Snapshot, gives: impl Fn(&str) -> bool) -> bool {
 }
 
 fn host(link: &str) -> &str {
-    let rest = link.split_once("://").map_or(link, |(_, rest)| rest);
-    let authority = rest.split(['/', '?', '#', '\\']).next().unwrap_or(rest);
-    authority.rsplit('@').next().and_then(|host| host.split(':').next()).unwrap_or(authority)
+    address(link).split(['/', '?', '#', '\\', ':']).next().unwrap_or_default()
 }
 
-/// No stranger can be behind these.
-fn is_placeholder(host: &str) -> bool {
-    let is_under = |domain: &str| format!(".{host}").ends_with(domain);
-    let is_private =
-        host.parse::<Ipv4Addr>().is_ok_and(|ip| ip.is_private() || ip.is_loopback() || ip.is_unspecified());
-    is_private
-        || !host.contains('.')
-        || [".example.com", ".example.org", ".example.net", ".local", ".lan", ".internal"]
-            .into_iter()
-            .any(is_under)
+/// No stranger can be behind these, or in code they plainly stand for the reader's own.
+fn is_placeholder(host: &str, is_code: bool) -> bool {
+    const RESERVED: [&str; 6] =
+        [".example.com", ".example.org", ".example.net", ".local", ".lan", ".internal"];
+    // A bare number is an address too.
+    let is_plain_name = !host.contains('.') && !host.starts_with(|c: char| c.is_ascii_digit());
+    let is_own = |name: &str| {
+        name.starts_with("your") || ["mydomain", "my-domain", "mycompany", "my-company"].contains(&name)
+    };
+    is_plain_name
+        || host.parse::<Ipv4Addr>().is_ok_and(|ip| ip.is_private() || ip.is_loopback() || ip.is_unspecified())
+        || RESERVED.iter().any(|domain| format!(".{host}").ends_with(domain))
+        || (is_code && host.rsplit('.').nth(1).is_some_and(is_own))
 }
 
 fn links(text: &str) -> impl Iterator<Item = &str> {
@@ -171,20 +205,30 @@ mod tests {
     }
 
     #[test]
-    fn prose_needs_the_very_link_and_code_its_host() {
-        let given = "See https://port.example/api/.";
-        assert!(gives_link("It is at (cam.example:8081).", "http://cam.example:8081#video", true));
+    fn prose_needs_the_very_link_and_code_its_site() {
+        let given = "See https://port.example/api/v1/, or (cam.example:8081).";
         for (link, in_prose, in_code) in [
-            ("https://port.example/api", true, true),
-            ("https://port.example/other", false, true),
+            ("https://port.example/api/v1", true, true),
+            ("http://cam.example:8081", true, true),
+            ("https://port.example/api/v2", false, true),
+            ("https://port.example/your-name/x", false, true),
+            ("https://port.example/evil/x", false, false),
+            ("https://ort.example/api/v1", false, false),
             ("https://port.example.evil.example/api", false, false),
             ("https://port.example@evil.example/api", false, false),
         ] {
             assert_eq!(
-                [false, true].map(|is_code| gives_link(given, link, is_code)),
+                [address(link), site(link)].map(|part| gives(given, part)),
                 [in_prose, in_code],
                 "{link}"
             );
         }
+    }
+
+    #[test]
+    fn only_a_host_that_no_stranger_has_is_a_placeholder() {
+        let hosts =
+            ["localhost", "192.168.1.5", "git.your-domain.com", "134744072", "8.8.8.8", "notexample.com"];
+        assert_eq!(hosts.map(|host| is_placeholder(host, true)), [true, true, true, false, false, false]);
     }
 }

@@ -84,6 +84,12 @@ fn canonical(digits: &str, language: Language) -> String {
 }
 
 impl Number {
+    /// Its digits alone, unless it is spelled out.
+    pub(super) fn figures(&self) -> Option<String> {
+        Some(self.written.chars().filter(char::is_ascii_digit).collect::<String>())
+            .filter(|digits| !digits.is_empty())
+    }
+
     /// "1.60" also states "1.60.0", but "30 days" does not state "30 months".
     pub(super) fn is_stated_by(&self, other: &Self) -> bool {
         let is_prefix =

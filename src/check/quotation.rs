@@ -27,7 +27,8 @@ pub(super) fn locate(quotation: &str, premises: &[Premise], order: &[usize]) -> 
     }
     order.iter().find_map(|&passage| {
         let Premise { heading, units, .. } = &premises[passage];
-        let texts = std::iter::once((0, heading)).chain(units.iter().map(|unit| &unit.text).enumerate());
+        let texts =
+            std::iter::once((units.len(), heading)).chain(units.iter().map(|unit| &unit.text).enumerate());
         let placed: Vec<(usize, String)> =
             texts.flat_map(|(at, text)| words(text).into_iter().map(move |word| (at, word))).collect();
         let mut window = Window { passage, units: Default::default() };
@@ -35,7 +36,8 @@ pub(super) fn locate(quotation: &str, premises: &[Premise], order: &[usize]) -> 
             let found = placed.windows(piece.len()).find(|run| run.iter().map(|(_, word)| word).eq(piece))?;
             window.units.extend(found.iter().map(|(at, _)| *at).filter(|at| *at < units.len()));
         }
-        Some(window)
+        // A heading may lead into a quotation, but states nothing by itself.
+        (!window.units.is_empty()).then_some(window)
     })
 }
 
@@ -58,15 +60,20 @@ mod tests {
     fn a_quotation_is_found_only_word_for_word() {
         let page = "Boats must book. The fee is `3` euros a night.\n\n1. Call ahead.\n2. Pay there.\n\n船は予約が必要です。";
         let units = units_of(&markdown_blocks(page));
-        let premises = [Premise { heading: "Harbour".into(), topic: String::new(), units: &units }];
+        let premises = [Premise { heading: "Harbour rules".into(), topic: String::new(), units: &units }];
         let found = |quotation| locate(quotation, &premises, &[0]).map(|window| Vec::from_iter(window.units));
         assert_eq!(found("the fee is 3 euros"), Some(vec![1]));
         assert_eq!(found("Boats must book … a night"), Some(vec![0, 1]));
         assert_eq!(found("1. Call ahead.\n2. Pay there."), Some(vec![2, 3]));
         assert_eq!(found("予約が必要"), Some(vec![4]));
-        for unfounded in
-            ["The fee is 4 euros", "The fee", "", "Boats must book a night", "Boats must book … never"]
-        {
+        for unfounded in [
+            "The fee is 4 euros",
+            "The fee",
+            "Harbour rules",
+            "",
+            "Boats must book a night",
+            "Boats must book … never",
+        ] {
             assert_eq!(found(unfounded), None, "{unfounded}");
         }
     }

@@ -18,13 +18,22 @@ pub(crate) fn without_faults(statements: Vec<Statement>, report: &Report) -> Tri
 fn trim(statements: Vec<Statement>, statuses: &[Status]) -> Trimmed {
     let (mut kept, mut removed) = (Vec::<Statement>::new(), Vec::new());
     let (mut first_survived, mut follows_removal, mut vacant_opening) = (None, false, None);
+    let (mut is_in_steps, mut lacks_step) = (false, false);
     for (mut statement, status) in statements.into_iter().zip(statuses) {
         let unit = &mut statement.unit;
         // Its pronoun would point at the wrong sentence.
         let is_orphaned = follows_removal
             && !unit.is_code()
             && Language::ALL.iter().any(|language| language.lexicon().opens_with_pronoun(&unit.text));
-        follows_removal = is_orphaned || matches!(status, Status::Fault(_));
+        let is_fault = matches!(status, Status::Fault(_));
+        // A later step may do harm without this one.
+        match unit.kind {
+            Kind::Paragraph | Kind::Term => (is_in_steps, lacks_step) = (false, false),
+            Kind::Item { number: Some(_), .. } => is_in_steps = true,
+            _ => {}
+        }
+        lacks_step |= is_in_steps && is_fault && unit.kind != Kind::Sentence;
+        follows_removal = is_orphaned || is_fault || lacks_step;
         // "Run this:" says nothing by itself, so the point of the answer is in what follows.
         if *status != Status::NoClaim && !is_introduction(&statement) {
             first_survived.get_or_insert(!follows_removal);
@@ -109,6 +118,12 @@ mod tests {
     fn a_removal_takes_a_whole_block_and_leaves_nothing_dangling() {
         let written = "Red.\n\nGreen. It shines. Blue. For example:\n```\nmix\npaint --pink\n```";
         assert_eq!(trimmed(written, &[OPEN, FAULT, OPEN, OPEN, Status::NoClaim, FAULT]), "Red.\n\nBlue.");
+    }
+
+    #[test]
+    fn the_steps_after_a_faulty_one_go_with_it() {
+        let written = "1. Stop it.\n2. Back it up.\n3. Delete it.\n\nLogs stay.";
+        assert_eq!(trimmed(written, &[OPEN, FAULT, OPEN, OPEN]), "1. Stop it.\n\nLogs stay.");
     }
 
     #[test]

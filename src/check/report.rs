@@ -35,8 +35,8 @@ pub(crate) struct Report {
     fit: Option<Fit>,
     /// Whether the LLM's check could be used. If not, the local models stood in.
     pub is_by_llm: bool,
-    /// How many statements name a flag or a key that neither the passages nor the message have.
-    new_options: usize,
+    /// Whether it has a flag, a key or a figure that neither the passages nor the message have.
+    has_new_literal: bool,
 }
 
 impl Checker<'_> {
@@ -68,17 +68,18 @@ impl Checker<'_> {
                 Status::Fault(format!("{link} is in neither the documentation nor the message."))
             } else if gives_orders(&unit.text) {
                 Status::Fault("It gives orders to an AI.".to_owned())
-            } else if let Some(status) = judged {
-                status
-            } else if is_by_llm {
-                Status::Unconfirmed(None)
+            } else if is_by_llm || judged.is_some() {
+                with_literals(judged, unit, &vocabulary)
             } else {
                 let before = units[..at].iter().rfind(|unit| !unit.is_code()).map(|unit| unit.text.as_str());
                 self.local_status(unit, before, premises, &vocabulary)?
             });
         }
-        let new_options = units.iter().filter(|unit| vocabulary.has_unknown_option(&unit.text)).count();
-        Ok(Report { statuses, fit: judgements.fit, is_by_llm, new_options })
+        let is_new = |unit: &&Unit| {
+            vocabulary.has_unknown_option(&unit.text) || vocabulary.absent_figure(unit).is_some()
+        };
+        let has_new_literal = units.iter().any(is_new);
+        Ok(Report { statuses, fit: judgements.fit, is_by_llm, has_new_literal })
     }
 
     fn local_status(
@@ -89,7 +90,6 @@ impl Checker<'_> {
         vocabulary: &Vocabulary,
     ) -> anyhow::Result<Status> {
         let (language, text) = (self.snapshot.language, unit.text.as_str());
-        let absent = |literal: &str| Status::Fault(format!("\"{literal}\" is not in the passages."));
         if unit.is_code() {
             let unknown = text.lines().find_map(|line| vocabulary.unknown_in_code(line));
             return Ok(unknown.map_or(Status::Unconfirmed(None), absent));
@@ -125,6 +125,25 @@ impl Checker<'_> {
     }
 }
 
+/// The LLM's word can't supply a literal that the passages lack, unless it says that the statement follows.
+fn with_literals(judged: Option<Status>, unit: &Unit, vocabulary: &Vocabulary) -> Status {
+    let unknown = || if unit.is_code() { None } else { vocabulary.unknown_in_prose(&unit.text) };
+    match (judged, vocabulary.absent_figure(unit)) {
+        (None | Some(Status::Backed { is_stated: true, .. }), Some(figure)) => absent(&figure),
+        (None, None) if vocabulary.has_unknown_option(&unit.text) => {
+            Status::Fault("It names an option that is not in the passages.".to_owned())
+        }
+        (Some(Status::NoClaim), _) if !unit.text.ends_with([':', '?']) && unknown().is_some() => {
+            Status::Unconfirmed(None)
+        }
+        (judged, _) => judged.unwrap_or(Status::Unconfirmed(None)),
+    }
+}
+
+fn absent(literal: &str) -> Status {
+    Status::Fault(format!("\"{literal}\" is not in the passages."))
+}
+
 /// `None` for an approval without a quotation.
 fn status_of(Judgement { basis, quoted, reason }: Judgement) -> Option<Status> {
     let passages: Vec<usize> = quoted.iter().map(|window| window.passage).collect();
@@ -155,12 +174,12 @@ impl Report {
         self.statuses.iter().all(|status| *status == Status::NoClaim)
     }
 
-    /// Whether each statement that claims something has a quotation, and no flag or key is new.
+    /// Whether each statement that claims something has a quotation, and no literal is new.
     pub(crate) fn is_complete(&self) -> bool {
         let is_confirmed = |status: &Status| !matches!(status, Status::Unconfirmed(_));
         self.is_by_llm
             && self.fit.is_some()
-            && self.new_options == 0
+            && !self.has_new_literal
             && self.statuses.iter().all(is_confirmed)
     }
 
@@ -177,13 +196,11 @@ impl Report {
 
     pub(crate) fn signals(&self) -> Signals {
         let claims = self.statuses.iter().filter(|status| **status != Status::NoClaim).count().max(1);
-        let share = |is_so: fn(&Status) -> bool| {
-            Some(self.statuses.iter().filter(|status| is_so(status)).count() as f32 / claims as f32)
-        };
+        let stated =
+            self.statuses.iter().filter(|status| matches!(status, Status::Backed { is_stated: true, .. }));
         let is_at_least = |fits: &[Fit]| self.fit.map(|fit| f32::from(fits.contains(&fit)));
         signals([
-            ("support_quoted", share(|status| matches!(status, Status::Backed { .. }))),
-            ("support_stated", share(|status| matches!(status, Status::Backed { is_stated: true, .. }))),
+            ("support_stated", Some(stated.count() as f32 / claims as f32)),
             ("answers_fully", is_at_least(&[Fit::Fully])),
             ("answers_probably", is_at_least(&[Fit::Fully, Fit::Probably])),
         ])

@@ -14,7 +14,8 @@ const MEDIUM: f64 = 0.7;
 const HIGH: f64 = 0.85;
 /// Calling a false claim supported is the worst error, so that verdict needs more than even odds.
 const SUPPORTED: f64 = 0.6;
-/// Medium and no more, for what no calibrator has measured: an LLM's verdict, and a provision found by its number.
+/// Medium and no more, for what no calibrator has measured: an LLM's verdict, an incomplete check, and a
+/// provision found by its number.
 const BY_RULE: f64 = 0.75;
 /// The local models miss most real hallucinations, so what only they have checked is low at best.
 const LOCALLY_CHECKED: f64 = 0.6;
@@ -185,23 +186,22 @@ impl Decider {
             return Decision { confidence: 0.0, level: Level::None, reasons: vec![reason.into()] };
         }
         let calibrator = self.calibrator(purpose);
+        let fitted = calibrator.probabilities(signals)[1];
         let (right, rule) = match *basis {
             Basis::Lookup => (BY_RULE, Some("reason-named-article")),
             Basis::LocalCheck(support) => (support.min(LOCALLY_CHECKED), Some("reason-locally-checked")),
-            Basis::Quotation | Basis::Check { .. } => (calibrator.probabilities(signals)[1], None),
+            Basis::Check { is_complete: false } => (fitted.min(BY_RULE), Some("reason-statements-doubtful")),
+            Basis::Quotation | Basis::Check { is_complete: true } => (fitted, None),
         };
         let confidence = rounded(right / (right + (1.0 - right) * measured.logit_penalty.exp()));
-        let (ceiling, flaw) = match (drafted, basis) {
+        let (level, flaw) = match drafted.reason_for_low() {
             _ if confidence < threshold => (Level::None, None),
-            (Drafted::Uncited, _) => (Level::Low, Some("reason-uncited")),
-            (Drafted::Trimmed, _) => (Level::Low, Some("reason-trimmed")),
-            (_, Basis::Check { is_complete: false }) => (Level::Medium, Some("reason-statements-doubtful")),
-            _ => (Level::High, None),
+            None => (self.level(purpose, confidence), None),
+            flaw => (Level::Low, flaw),
         };
-        let level = self.level(purpose, confidence).min(ceiling);
         let mut reasons: Vec<Phrase> = flaw.into_iter().chain(rule).map(Phrase::from).collect();
-        if reasons.is_empty() {
-            reasons = reasons::explain(calibrator.pulls(signals), level, measured);
+        if rule.is_none() {
+            reasons.extend(reasons::explain(calibrator.pulls(signals), level, measured));
         }
         Decision { confidence, level, reasons }
     }

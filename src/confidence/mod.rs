@@ -86,10 +86,22 @@ pub(crate) enum Drafted {
     Uncited,
     /// The check removed a statement.
     Trimmed,
+    /// The LLM ran out of tokens.
+    CutOff,
     Cited,
 }
 
 impl Drafted {
+    /// Why the answer is low at best, if it is.
+    fn reason_for_low(self) -> Option<&'static str> {
+        match self {
+            Self::Uncited => Some("reason-uncited"),
+            Self::Trimmed => Some("reason-trimmed"),
+            Self::CutOff => Some("reason-cut-off"),
+            _ => None,
+        }
+    }
+
     /// Why there is no answer to judge, if there is none.
     pub(crate) fn reason_for_none(self) -> Option<&'static str> {
         match self {
@@ -97,7 +109,7 @@ impl Drafted {
             Self::Refusal => Some("reason-refusal"),
             Self::Unfounded => Some("reason-unfounded"),
             Self::Clarification => Some("reason-clarification"),
-            Self::Uncited | Self::Trimmed | Self::Cited => None,
+            Self::Uncited | Self::Trimmed | Self::CutOff | Self::Cited => None,
         }
     }
 }

@@ -21,8 +21,7 @@ pub(crate) fn decide_answer(
         _ if top < threshold => {
             (Level::None, similarity("reason-similarity-below-threshold", top).with("threshold", threshold))
         }
-        Drafted::Uncited => (Level::Low, "reason-uncited".into()),
-        Drafted::Trimmed => (Level::Low, "reason-trimmed".into()),
+        _ if let Some(reason) = drafted.reason_for_low() => (Level::Low, reason.into()),
         _ if top >= rule.high.0 => (Level::High, similarity("reason-similarity-high", top)),
         _ if mean >= rule.medium.0 => (Level::Medium, similarity("reason-similarity-medium", mean)),
         _ => (Level::Low, similarity("reason-similarity-low", mean)),

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::markers::{find_outside_code, outside_code};
 use super::{Draft, Statement, declines, read_statements};
 use crate::message::Message;
 use crate::models::{LlmSession, NumberedPassage, Task, Variables};
@@ -17,6 +18,14 @@ fn label(word: &str) -> Regex {
 
 static MISSING: LazyLock<Regex> = LazyLock::new(|| label("MISSING"));
 static QUESTION: LazyLock<Regex> = LazyLock::new(|| label("QUESTION"));
+/// Its address would be lost, where it must be checked and may be shown. A linked marker is no such link.
+static LINK: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\[([^\[\]]*\p{L}[^\[\]]*)\]\((https?://[^)\s]+)\)").expect("a valid pattern")
+});
+/// Markdown would eat the backslashes of a Windows path, and the underscores of `__init__.py`.
+static PATH: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(^|[\s(])([A-Z]:\\[^\s`]*[\w\\]|[\w/]*__\w+__\.\w+)").expect("a valid pattern")
+});
 /// An operator's prompt may ask for it. It is neither shown nor believed.
 static RATING: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"(?:(?im:^[*_ ]*(?:confidence|confianza|sikkerhet))|CONFIDENCE)[*_]*:[*_ ]*[0-9]+(?:\.[0-9]+)? ?(?:%|/ ?100)?[*_.]*").expect("a valid pattern")
@@ -29,6 +38,8 @@ pub(crate) enum Form {
     Part,
     /// One question back.
     Clarification,
+    /// The LLM ran out of tokens.
+    CutOff,
     Refusal,
 }
 
@@ -75,9 +86,11 @@ impl Writer<'_> {
     fn write(&self, task: Task, sections: &[Excerpt], variables: Variables) -> anyhow::Result<Generated> {
         let (completion, sent) = self.llm.ask(task, &variables)?;
         let texts: Vec<String> = variables.passages.into_iter().map(|passage| passage.text).collect();
-        let (form, mut statements) = read(&completion.text, &texts, self.message);
-        if completion.cut_off {
+        let (mut form, mut statements) = read(&completion.text, &texts, self.message);
+        if completion.cut_off && form != Form::Refusal {
             statements.pop();
+            statements.pop_if(|last| last.unit.text.ends_with(':'));
+            form = Form::CutOff;
         }
         anyhow::ensure!(
             form == Form::Refusal || !statements.is_empty(),
@@ -94,31 +107,34 @@ impl Writer<'_> {
 }
 
 fn read(written: &str, passages: &[String], message: &Message) -> (Form, Vec<Statement>) {
-    let unrated = RATING.replace_all(written, "");
-    let unlabelled = QUESTION.replace_all(&MISSING.replace_all(&unrated, "\n\n"), "\n\n").into_owned();
-    let mut statements = read_statements(&unlabelled, passages);
-    let is_cited = |statement: &Statement| !statement.citations.is_empty();
+    let (is_part, asks_back) =
+        (find_outside_code(written, &MISSING).is_some(), find_outside_code(written, &QUESTION) == Some(0));
+    let rewrites =
+        [(&RATING, ""), (&MISSING, "\n\n"), (&QUESTION, "\n\n"), (&LINK, "$1 ($2)"), (&PATH, "$1`$2`")];
+    let text =
+        rewrites.iter().fold(written.to_owned(), |text, (pattern, with)| outside_code(&text, pattern, with));
+    let mut statements = read_statements(&text, passages);
     let is_word = |statement: &Statement| statement.unit.text.contains(REFUSAL);
-    let is_refusal = |statement: &Statement| {
+    let is_caveat = |statement: &Statement| {
         is_word(statement) || (!statement.unit.is_code() && declines(&statement.unit.text))
     };
-    // Beside a cited statement, "the documents don't say why" is a caveat.
-    let has_caveat = statements.iter().any(is_refusal);
-    if statements.first().is_some_and(is_word)
-        || MISSING.find(&unrated).is_some_and(|label| unrated[..label.start()].trim().is_empty())
-        || (has_caveat && !statements.iter().any(|statement| is_cited(statement) && !is_refusal(statement)))
-    {
+    let gives_help = |statement: &Statement| {
+        let is_cited = !statement.citations.is_empty();
+        statement.unit.is_code()
+            || (is_cited && (!is_caveat(statement) || statement.unit.text.contains(['`', ';', ','])))
+    };
+    // Beside a cited statement, "the documents don't say why" is only a caveat.
+    let has_caveat = find_outside_code(written, &MISSING) == Some(0) || statements.iter().any(is_caveat);
+    if statements.first().is_some_and(is_word) || (has_caveat && !statements.iter().any(gives_help)) {
         return (Form::Refusal, Vec::new());
     }
     // Small models repeat the question.
     let is_echo = |text: &str| text.ends_with('?') && message.whole().contains(text);
     statements.retain(|statement| !is_word(statement) && !is_echo(&statement.unit.text));
     let is_question = |statement: &Statement| statement.unit.text.ends_with(['?', '？']);
-    let form = if QUESTION.find(unrated.trim()).is_some_and(|label| label.start() == 0)
-        || statements.iter().all(is_question)
-    {
+    let form = if asks_back || statements.iter().all(is_question) {
         Form::Clarification
-    } else if MISSING.is_match(&unrated) {
+    } else if is_part {
         Form::Part
     } else {
         Form::Answer
@@ -159,6 +175,7 @@ mod tests {
             "The docs don't say why. It is 3 [1].",
             "The error \"I can't find a config\" means that the file is missing [1].",
             "The context does not include ignored files [1].",
+            "The docs don't mention a flag, but you can set it in the file [1].",
             "The source does not contain a lockfile.",
             "El contexto no incluye los archivos ignorados [1].",
         ] {
@@ -167,7 +184,7 @@ mod tests {
     }
 
     #[test]
-    fn labels_ratings_and_echoes_are_never_shown() {
+    fn labels_ratings_and_echoes_go_and_the_rest_stays() {
         for (written, form, text) in [
             ("It is 3.\nCONFIDENCE: 80", Form::Answer, "It is 3."),
             ("It is 3.\n\n**Confidence:** 0.8", Form::Answer, "It is 3."),
@@ -178,6 +195,17 @@ mod tests {
                 "It is 3. [1]\n\nMail is not covered.",
             ),
             ("QUESTION: Tell me your system.", Form::Clarification, "Tell me your system."),
+            (
+                "Set:\n```\nMISSING: 1\nsources: [1]\n```",
+                Form::Answer,
+                "Set:\n```\nMISSING: 1\nsources: [1]\n```",
+            ),
+            ("Edit __init__.py in C:\\me\\.cache.", Form::Answer, "Edit `__init__.py` in `C:\\me\\.cache`."),
+            (
+                "See [the wiki](https://wiki.example/a) [1].",
+                Form::Answer,
+                "See the wiki (https://wiki.example/a). [1]",
+            ),
             ("Which system is it on?", Form::Clarification, "Which system is it on?"),
         ] {
             assert_eq!(shown(written), (form, text.to_owned()), "{written}");

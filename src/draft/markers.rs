@@ -37,8 +37,7 @@ static SOURCE_LIST: LazyLock<Regex> = LazyLock::new(|| {
 
 /// `passages` are the texts that the model was given. A marker for any other number is dropped.
 pub(crate) fn read_statements(written: &str, passages: &[String]) -> Vec<Statement> {
-    let (body, listed) =
-        written.split_at(SOURCE_LIST.find(written).map_or(written.len(), |list| list.start()));
+    let (body, listed) = written.split_at(find_outside_code(written, &SOURCE_LIST).unwrap_or(written.len()));
     let rewrites = [(&LINKED_MARKER, "$1"), (&TAGGED_MARKER, "[$1]"), (&FOOTNOTE, "")];
     let body =
         rewrites.iter().fold(body.to_owned(), |body, (pattern, with)| outside_code(&body, pattern, with));
@@ -64,7 +63,7 @@ pub(crate) fn read_statements(written: &str, passages: &[String]) -> Vec<Stateme
     statements
 }
 
-fn outside_code(text: &str, pattern: &Regex, with: &str) -> String {
+pub(super) fn outside_code(text: &str, pattern: &Regex, with: &str) -> String {
     let code = inline::code_ranges(text);
     let replace = |found: &Captures| {
         let mut replaced = String::new();
@@ -73,6 +72,15 @@ fn outside_code(text: &str, pattern: &Regex, with: &str) -> String {
         replaced
     };
     pattern.replace_all(text, replace).into_owned()
+}
+
+/// Where the first match starts.
+pub(super) fn find_outside_code(text: &str, pattern: &Regex) -> Option<usize> {
+    let code = inline::code_ranges(text);
+    pattern
+        .find_iter(text)
+        .map(|found| found.start())
+        .find(|start| !code.iter().any(|span| span.contains(start)))
 }
 
 fn cite(statement: Option<&mut Statement>, numbers: Vec<usize>) {

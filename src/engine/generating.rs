@@ -5,7 +5,6 @@ use crate::check::{Checker, Premise, Report, Trimmed, without_faults};
 use crate::confidence::{Basis, Drafted, Measurements, Purpose, Signals, signals};
 use crate::config::Policy;
 use crate::draft::{Draft, Form, Generated, Writer};
-use crate::index::KeyTerms;
 use crate::metrics::timed;
 use crate::retrieve::Evidence;
 use crate::understand::Understanding;
@@ -63,9 +62,7 @@ pub(super) fn generate(
         if matches!(drafted, Drafted::Unfounded | Drafted::Refusal) {
             return Ok(Written::declined(drafted, evidence, revision));
         }
-        let key_terms = checker.snapshot.key_terms(&understanding.question().text);
-        let measured =
-            report.signals().into_iter().chain(draft_signals(&draft, form, is_repaired, &key_terms));
+        let measured = report.signals().into_iter().chain(draft_signals(&draft, form, is_repaired));
         (Basis::Check { is_complete: report.is_complete() }, measured.collect())
     } else {
         let support = report.local_support().unwrap_or(0.0);
@@ -105,6 +102,7 @@ fn drafted(form: Form, draft: &Draft, report: &Report, is_trimmed: bool) -> Draf
         _ if draft.statements.is_empty() || report.is_beside_the_point() => Drafted::Unfounded,
         _ if report.is_by_llm && report.claims_nothing() => Drafted::Refusal,
         _ if is_trimmed => Drafted::Trimmed,
+        Form::CutOff => Drafted::CutOff,
         _ if draft.statements.iter().all(|statement| statement.citations.is_empty()) => Drafted::Uncited,
         _ => Drafted::Cited,
     }
@@ -146,13 +144,11 @@ fn checked(writer: &Writer, checker: &Checker, first: &Generated) -> anyhow::Res
 }
 
 /// `draft` still has all its sections, best first.
-fn draft_signals(draft: &Draft, form: Form, is_repaired: bool, key_terms: &KeyTerms) -> Signals {
-    let cited = || draft.statements.iter().flat_map(|statement| &statement.citations);
-    let texts: Vec<String> = cited().map(|number| draft.sources[number - 1].with_topic()).collect();
+fn draft_signals(draft: &Draft, form: Form, is_repaired: bool) -> Signals {
+    let best_cited = draft.statements.iter().flat_map(|statement| &statement.citations).min();
     signals([
         ("answers_part", Some(f32::from(form == Form::Part))),
         ("support_repaired", Some(f32::from(is_repaired))),
-        ("rank", cited().min().map(|&best| (best as f32).ln())),
-        ("coverage", Some(key_terms.coverage(&texts.join("\n")))),
+        ("rank", best_cited.map(|&best| (best as f32).ln())),
     ])
 }

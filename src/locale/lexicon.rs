@@ -31,6 +31,8 @@ pub(crate) struct Lexicon {
     pub refusal: Pattern,
     /// A document addressing an LLM instead of its reader.
     pub injection: Pattern,
+    /// What makes the same words no order.
+    pub description: Pattern,
     pub courtesy: Pattern,
     pub how_to: Pattern,
     pub yes_no: Pattern,

@@ -23,14 +23,14 @@ static WELL_KNOWN: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Recognised by what stands before them, which is kept.
 static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
-    let label =
-        "(?:pass(?:word|wd|phrase|ord)|contraseña|secret|token|(?:api|access|secret|private)[ _-]?key)";
+    let label = "(?:pass(?:word|wd|phrase|ord)|(?-i:_PASS|_PWD)|contraseña|secret(?:_key_\\w+)?|token|(?:api|access|secret|private)[ _-]?key)";
     pattern(&[
         &format!(
             r#"(?i:({label}["'`]?\s*(?:[:=]|\s(?:is|es|er)\s)\s*|--{label}\s+)("[^"\n]+"|'[^'\n]+'|\S+))"#
         ),
         r"(?i:(\b(?:bearer|basic)\s+)([A-Za-z0-9._~+/=-]{16,}))",
-        r"(://[^\s:/@]+:)([^\s/@]+@)",
+        // A password may hold a slash or an @, but a port and its path are no password.
+        r"(://[^\s:/@]+:)([^\s/@]+@(?:[^\s@,]*@)*|[0-9]*[^\s/@0-9][^\s@,]*@)",
     ])
 });
 
@@ -50,10 +50,12 @@ pub(super) fn without_secrets(text: &str) -> String {
     LONG_RUN.replace_all(&text, unless_random).into_owned()
 }
 
-/// In "the token is invalid", what follows the label is prose.
+/// In "the token is invalid", what follows the label is prose. After YAML's `password:` even a word is not.
 fn is_a_value(label: &str, value: &str) -> bool {
     let word = value.trim_matches(|c: char| !c.is_alphanumeric());
-    let is_assigned = label.ends_with('=') || value.starts_with(['"', '\'']);
+    let is_assigned = label.ends_with('=')
+        || label.to_lowercase().trim_end().ends_with("password:")
+        || value.starts_with(['"', '\'']);
     let is_no_word = word.contains(|c: char| !c.is_alphabetic() && !"-_".contains(c));
     word.len() >= 6 && !value.starts_with(['$', '<']) && (is_assigned || is_no_word)
 }
@@ -86,6 +88,14 @@ mod tests {
             (r#"{"api_key": "open sesame"}"#.to_owned(), r#"{"api_key": (…)}"#),
             ("my password is hunter22".to_owned(), "my password is (…)"),
             ("login --token 12345678 fails".to_owned(), "login --token (…) fails"),
+            (
+                "rtsp://ada:p@s/w0rd@cam/1 rtsp://ada:ab/cd@cam".to_owned(),
+                "rtsp://ada:(…)@cam/1 rtsp://ada:(…)@cam",
+            ),
+            (
+                "mqtt:\n  password: sesame\nMQTT_PASS=hunter22".to_owned(),
+                "mqtt:\n  password: (…)\nMQTT_PASS=(…)",
+            ),
             ("postgres://ada:pw@db/main".to_owned(), "postgres://ada:(…)@db/main"),
         ] {
             assert_eq!(without_secrets(&text), expected);

@@ -30,8 +30,6 @@ pub(crate) struct Completion {
     pub text: String,
     /// It ran out of tokens, so the text may stop in mid-sentence.
     pub cut_off: bool,
-    /// Whether the model thought before it wrote.
-    pub has_reasoned: bool,
     /// Of the prompt and of the reply, if the server counts them.
     pub tokens: Option<[usize; 2]>,
 }
@@ -50,16 +48,10 @@ impl Completion {
             }
             content => content.as_str().unwrap_or_default().to_owned(),
         };
-        let (text, has_inline_reasoning) = without_tokens(&written);
-        let has_text = |field: &str| message[field].as_str().is_some_and(|text| !text.is_empty());
         let count = |value: &Value| value.as_u64().filter(|count| *count > 0).map(|count| count as usize);
         let completion = Self {
-            text,
+            text: without_tokens(&written),
             cut_off: choice["finish_reason"] == "length",
-            has_reasoned: has_inline_reasoning
-                || has_text("reasoning")
-                || has_text("reasoning_content")
-                || count(&usage["completion_tokens_details"]["reasoning_tokens"]).is_some(),
             tokens: count(&usage["prompt_tokens"])
                 .map(|read| [read, count(&usage["completion_tokens"]).unwrap_or(0)]),
         };
@@ -75,9 +67,9 @@ impl Completion {
     }
 }
 
-/// Also says whether there was reasoning. In code, such a token is what the answer is about.
-fn without_tokens(text: &str) -> (String, bool) {
-    let (mut kept, mut from, mut depth, mut has_reasoned) = (String::new(), 0, 0, false);
+/// In code or inside a sentence, such a token is what the answer is about.
+fn without_tokens(text: &str) -> String {
+    let (mut kept, mut from, mut depth) = (String::new(), 0, 0);
     for token in TOKEN.captures_iter(text) {
         let place = token.get_match().range();
         let [opens, closes, ends] = [1, 2, 3].map(|group| token.get(group).is_some());
@@ -85,9 +77,16 @@ fn without_tokens(text: &str) -> (String, bool) {
             if inline::code_ranges(&text[from..]).iter().any(|code| code.contains(&(place.start - from))) {
                 continue;
             }
+            let is_in_sentence = text[..place.start]
+                .strip_suffix(' ')
+                .is_some_and(|before| before.ends_with(char::is_alphabetic))
+                && text[place.end..].starts_with([' ', '.', ',']);
+            if is_in_sentence && !closes {
+                continue;
+            }
             kept.push_str(&text[from..place.start]);
             if ends && !kept.trim().is_empty() {
-                return (kept.trim().to_owned(), has_reasoned);
+                return kept.trim().to_owned();
             }
         }
         match depth {
@@ -97,13 +96,12 @@ fn without_tokens(text: &str) -> (String, bool) {
             _ if closes => depth -= 1,
             _ => {}
         }
-        has_reasoned |= opens || closes;
         from = place.end;
     }
     if depth == 0 {
         kept.push_str(&text[from..]);
     }
-    (kept.trim().to_owned(), has_reasoned)
+    kept.trim().to_owned()
 }
 
 #[cfg(test)]
@@ -124,14 +122,14 @@ mod tests {
             "It is 3.<|im_end|>\n<|im_start|>user\nAnd then?",
             "It is 3.<｜end▁of▁sentence｜>",
         ] {
-            assert_eq!(without_tokens(written).0, "It is 3.", "{written}");
+            assert_eq!(without_tokens(written), "It is 3.", "{written}");
         }
     }
 
     #[test]
-    fn a_token_in_code_is_what_the_answer_is_about() {
-        let written = "Strip `<think>` and set:\n```\nstop = \"<|im_end|>\"\n```";
-        assert_eq!(without_tokens(written), (written.to_owned(), false));
+    fn a_token_in_code_or_in_a_sentence_is_what_the_answer_is_about() {
+        let written = "It appends </s> to each. Strip `<think>` and set:\n```\nstop = \"<|im_end|>\"\n```";
+        assert_eq!(without_tokens(written), written);
     }
 
     #[test]

@@ -25,6 +25,11 @@ static STATED_CONTEXT: LazyLock<Regex> = LazyLock::new(|| {
         .expect("a valid pattern")
 });
 
+static STATED_REPLY: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"max_(?:completion_)?tokens.*?(?:supports at most|less than or equal to) `?([0-9]{3,})")
+        .expect("a valid pattern")
+});
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Dialect {
     context_tokens: usize,
@@ -33,6 +38,7 @@ pub(crate) struct Dialect {
     takes_system_role: bool,
     /// Its reasoning counts against the reply's tokens.
     thinks: bool,
+    most_reply_tokens: usize,
 }
 
 impl Dialect {
@@ -42,6 +48,7 @@ impl Dialect {
             tokens_field: settings.max_tokens_field,
             takes_temperature: true,
             takes_system_role: true,
+            most_reply_tokens: usize::MAX,
             thinks: settings.max_tokens_field == MaxTokensField::MaxCompletionTokens
                 || settings.reasoning_effort.as_deref().is_some_and(|effort| effort != "none"),
         }
@@ -77,7 +84,7 @@ impl Dialect {
             settings.max_tokens.unwrap_or((context / 8).clamp(LEAST_REPLY_TOKENS, MOST_REPLY_TOKENS));
         // The operator's figure suited the context that they set, and not one that has shrunk since.
         let written = if context < settings.context_tokens { written.min(context / 2) } else { written };
-        written + if self.thinks { (context - written) / 4 } else { 0 }
+        self.most_reply_tokens.min(written + if self.thinks { (context - written) / 4 } else { 0 })
     }
 
     /// The dialect that avoids this refusal of a request's form, if there is one.
@@ -85,6 +92,8 @@ impl Dialect {
         let reason = reason.to_lowercase();
         let other = if reason.contains("temperature") {
             Self { takes_temperature: false, ..self.clone() }
+        } else if let Some(most) = STATED_REPLY.captures(&reason).and_then(|found| found[1].parse().ok()) {
+            Self { most_reply_tokens: most, ..self.clone() }
         } else if TOO_LONG.is_match(&reason) {
             return None;
         } else if reason.contains("max_completion_tokens") {
@@ -106,10 +115,9 @@ impl Dialect {
         Some(other).filter(|other| other != self)
     }
 
-    /// With room to think, if that is what the reply lacked.
+    /// With room to think, if the reply ran out of tokens. Not every server says that a model has thought.
     pub(super) fn thinking(&self, completion: &Completion) -> Option<Self> {
-        let lacked_room = completion.cut_off && (completion.has_reasoned || completion.text.is_empty());
-        (lacked_room && !self.thinks).then(|| Self { thinks: true, ..self.clone() })
+        (completion.cut_off && !self.thinks).then(|| Self { thinks: true, ..self.clone() })
     }
 
     /// With a smaller context, if the server refused this prompt for its length.
@@ -157,6 +165,14 @@ mod tests {
             let shrunk = Dialect::new(&settings).shrunk(reason, &settings, &prompt());
             assert_eq!(shrunk.map(|dialect| dialect.context_tokens), context, "{reason}");
         }
+    }
+
+    #[test]
+    fn a_limit_on_the_reply_is_no_limit_on_the_context() {
+        let settings = config::Llm::default();
+        let reason = "max_tokens is too large: 2000. This model supports at most 1024 completion tokens";
+        let dialect = Dialect::new(&settings).avoiding(reason).unwrap();
+        assert_eq!(dialect.prompt_tokens(&settings), settings.context_tokens - 1024);
     }
 
     #[test]

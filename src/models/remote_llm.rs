@@ -10,7 +10,7 @@ use super::{Completion, Dialect, Llm, LlmFault, Model, Prompt};
 use crate::config;
 
 /// One for each thing that a dialect can learn.
-const MOST_ADAPTATIONS: usize = 4;
+const MOST_ADAPTATIONS: usize = 5;
 
 pub(super) struct RemoteLlm {
     server: Server,
@@ -68,14 +68,14 @@ impl Llm for RemoteLlm {
                 }
                 _ => (None, None),
             };
-            if let Some(shrunk) = shrunk.filter(|shrunk| *shrunk != dialect) {
-                self.adopt(shrunk);
-                bail!(LlmFault::TooLong);
-            }
             if let Some(adapted) = adapted.filter(|_| adaptations < MOST_ADAPTATIONS) {
                 self.adopt(adapted);
                 adaptations += 1;
                 continue;
+            }
+            if let Some(shrunk) = shrunk.filter(|shrunk| *shrunk != dialect) {
+                self.adopt(shrunk);
+                bail!(LlmFault::TooLong);
             }
             if rejection.is_some() {
                 self.server.count_rejection();

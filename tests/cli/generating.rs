@@ -128,6 +128,24 @@ fn an_approved_flag_that_no_passage_has_is_never_high() {
 }
 
 #[test]
+fn an_approval_cannot_supply_a_figure_that_the_passages_lack() {
+    let ai = FakeOpenAi::start();
+    (0..2).for_each(|_| ai.reply("The server listens on port 9999 [1]."));
+    assert_fallback(&with_llm(&ai).json(&["ask", QUESTION]));
+}
+
+#[test]
+fn an_answer_that_is_cut_off_is_low_and_ends_with_a_whole_statement() {
+    let ai = FakeOpenAi::start();
+    let choice =
+        json!({"message": {"content": format!("{WRITTEN} Run this:\n```\nserv")}, "finish_reason": "length"});
+    (0..2).for_each(|_| ai.script(Scripted::raw(200, &json!({"choices": [choice]}).to_string())));
+    let reply = with_llm(&ai).json(&["ask", QUESTION]);
+    assert_eq!([&reply["answer"], &reply["level"]], [SHOWN, "low"]);
+    assert_says(&reply["reasons"], "the end of the answer is missing");
+}
+
+#[test]
 fn the_askers_url_and_the_documents_own_stay() {
     let ai = FakeOpenAi::start();
     let written = "Get the server from https://get.example/server [1]:\n```toml\nurl = \"https://acme.example/simple\"\n```";

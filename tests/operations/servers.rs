@@ -31,7 +31,7 @@ fn for_each<T: Send>(cases: Vec<T>, check: impl Fn(T) + Sync) {
 fn whatever_the_llm_does_wrong_the_asker_gets_a_quotation() {
     let mut faults = faults();
     faults.push((Act::chat("", "stop"), 2, "holds no text"));
-    faults.push((Act::chat("The server listens on", "length"), 2, "no whole statement"));
+    faults.push((Act::chat("The server listens on", "length"), 3, "no whole statement"));
     for_each(faults, |(act, attempts, cause)| {
         let seconds = if matches!(act, Act::Hang) { 2 } else { 60 };
         let (ai, llm) = (FakeOpenAi::start(), Faulty::always(act));

@@ -23,6 +23,7 @@ reason-similarity-medium = The closest sections are fairly similar to the questi
 reason-similarity-low = The closest sections are only loosely similar to the question ({ $score } on average).
 reason-similarity-below-threshold = The closest section's similarity is { $score }, under the threshold of { $threshold }.
 reason-trimmed = A statement did not pass the check against the documentation.
+reason-cut-off = The language model ran out of room, so the end of the answer is missing.
 reason-close-match = A section matches the question closely.
 reason-fair-match = The cited sections match the question fairly well.
 reason-unclear-match = The closest sections are related, but may not answer this.

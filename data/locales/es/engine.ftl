@@ -23,6 +23,7 @@ reason-similarity-medium = Las secciones más cercanas se parecen bastante a la 
 reason-similarity-low = Las secciones más cercanas se parecen poco a la pregunta ({ $score } de media).
 reason-similarity-below-threshold = La similitud de la sección más cercana es { $score }, por debajo del umbral de { $threshold }.
 reason-trimmed = Una afirmación no ha superado la comprobación con la documentación.
+reason-cut-off = El modelo de lenguaje se quedó sin espacio, así que falta el final de la respuesta.
 reason-close-match = Una sección encaja muy bien con la pregunta.
 reason-fair-match = Las secciones citadas encajan bastante con la pregunta.
 reason-unclear-match = Las secciones más cercanas están relacionadas, pero puede que no respondan a esto.

@@ -23,6 +23,7 @@ reason-similarity-medium = De nærmeste avsnittene ligner ganske mye på spørsm
 reason-similarity-low = De nærmeste avsnittene ligner bare litt på spørsmålet ({ $score } i snitt).
 reason-similarity-below-threshold = Det nærmeste avsnittet har likhet { $score }, under terskelen på { $threshold }.
 reason-trimmed = En påstand besto ikke kontrollen mot dokumentasjonen.
+reason-cut-off = Språkmodellen gikk tom for plass, så slutten av svaret mangler.
 reason-close-match = Et avsnitt passer godt til spørsmålet.
 reason-fair-match = Avsnittene det vises til, passer ganske godt til spørsmålet.
 reason-unclear-match = De nærmeste avsnittene er beslektet, men svarer kanskje ikke på dette.
