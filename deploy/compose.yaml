@@ -34,6 +34,8 @@ services:
   ollama:
     profiles: [ollama]
     image: ollama/ollama
+    environment:
+      OLLAMA_CONTEXT_LENGTH: 16384
     restart: unless-stopped
     volumes:
       - ollama:/root/.ollama

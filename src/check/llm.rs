@@ -165,7 +165,9 @@ impl Call<'_> {
         let written: Written = completion.json().context("its reply is not the JSON that was asked for")?;
         let sent = self.positions(&sent);
         let judgement = |number: usize| {
-            let is_numbered = |entry: &&Value| entry["n"] == number || entry["n"] == number.to_string();
+            let is_numbered = |entry: &&Value| {
+                entry["n"] == number || entry["n"].as_str().and_then(|n| n.parse().ok()) == Some(number)
+            };
             Judgement::read(written.statements.iter().find(is_numbered)?, self.premises, &sent)
         };
         let decoy = judgement(statements.len() + 1).map(|judgement| judgement.basis);

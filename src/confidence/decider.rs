@@ -17,8 +17,9 @@ const SUPPORTED: f64 = 0.6;
 /// Medium and no more, for what no calibrator has measured: an LLM's verdict, an incomplete check, and a
 /// provision found by its number.
 const BY_RULE: f64 = 0.75;
-/// The local models miss most real hallucinations, so what only they have checked is low at best.
-const LOCALLY_CHECKED: f64 = 0.6;
+/// The local models miss most real hallucinations, and can't tell whether a draft answers at all, so
+/// what only they have checked gets even odds at best.
+const LOCALLY_CHECKED: f64 = 0.5;
 
 #[derive(Clone)]
 pub(crate) struct Decider {

@@ -85,6 +85,10 @@ impl Writer<'_> {
 
     fn write(&self, task: Task, sections: &[Excerpt], variables: Variables) -> anyhow::Result<Generated> {
         let (completion, sent) = self.llm.ask(task, &variables)?;
+        anyhow::ensure!(
+            !copies_the_prompt(&completion.text, &variables.passages),
+            "its reply only copies the prompt"
+        );
         let texts: Vec<String> = variables.passages.into_iter().map(|passage| passage.text).collect();
         let (mut form, mut statements) = read(&completion.text, &texts, self.message);
         if completion.cut_off && form != Form::Refusal {
@@ -104,6 +108,16 @@ impl Writer<'_> {
         let sources = sent.iter().map(|number| sections[number - 1].clone()).collect();
         Ok(Generated { form, draft: Draft { statements, sources } })
     }
+}
+
+/// A small model starts with our tags or a passage's headings, and copies on from there. Every statement
+/// of that would pass the check.
+fn copies_the_prompt(written: &str, passages: &[NumberedPassage]) -> bool {
+    let opening = written.lines().next().unwrap_or_default();
+    let is_heading = |passage: &NumberedPassage| {
+        passage.heading.contains(" > ") && opening.trim_end().ends_with(&passage.heading)
+    };
+    opening.starts_with("<passage") || opening.starts_with("<message") || passages.iter().any(is_heading)
 }
 
 fn read(written: &str, passages: &[String], message: &Message) -> (Form, Vec<Statement>) {
@@ -166,6 +180,17 @@ mod tests {
         ] {
             assert_eq!(shown(written).0, Form::Refusal, "{written}");
         }
+    }
+
+    #[test]
+    fn a_copy_of_the_prompt_is_no_answer() {
+        let passages = [NumberedPassage { number: 1, heading: "Server > Port".into(), text: String::new() }];
+        let written = [
+            "[1] Server > Port\nIt is 3.",
+            "<message>\nWhich?",
+            "Open Server > Port, and set it [1].\nThen wait.",
+        ];
+        assert_eq!(written.map(|written| copies_the_prompt(written, &passages)), [true, true, false]);
     }
 
     #[test]

@@ -68,7 +68,9 @@ pub(super) fn generate(
         let support = report.local_support().unwrap_or(0.0);
         let needs_support = drafted != Drafted::Clarification
             && checker.decider.policy_for(Purpose::Generated) == Policy::Calibrated;
-        if drafted == Drafted::Unfounded || (needs_support && support < LEAST_LOCAL_SUPPORT) {
+        if matches!(drafted, Drafted::Unfounded | Drafted::CutOff)
+            || (needs_support && support < LEAST_LOCAL_SUPPORT)
+        {
             let setback = if writer.llm.has_failed() { Setback::LlmFailed } else { Setback::Unchecked };
             return Ok(Written { attempt: None, revision, setback: Some(setback) });
         }
