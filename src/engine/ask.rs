@@ -38,6 +38,8 @@ pub(crate) struct Answered {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Setback {
     LlmFailed,
+    /// It replied, but with nothing that could be an answer.
+    Unusable,
     /// It could not check its draft, and the local models don't back that.
     Unchecked,
 }

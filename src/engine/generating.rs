@@ -48,7 +48,8 @@ pub(super) fn generate(
         Ok(first) => first,
         Err(error) => {
             tracing::warn!("quoting instead, as the LLM failed: {error:#}");
-            return Ok(Written { setback: Some(Setback::LlmFailed), ..Written::default() });
+            let setback = if writer.llm.has_failed() { Setback::LlmFailed } else { Setback::Unusable };
+            return Ok(Written { setback: Some(setback), ..Written::default() });
         }
     };
     let Checked { generated: Generated { form, draft }, report, faults } =

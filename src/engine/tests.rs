@@ -85,6 +85,16 @@ async fn an_unchecked_draft_that_the_local_models_doubt_gives_way_to_a_quotation
 }
 
 #[tokio::test]
+async fn a_copy_of_the_prompt_gives_way_to_a_quotation_and_is_no_outage() {
+    let (reply, calls) = ask(&[UNDERSTOOD, "<message>\nWhich port?"]).await;
+    assert_eq!(
+        (reply.answer.as_str(), reply.llm_failed, calls),
+        ("The server listens on port 8080. [1]", false, 2)
+    );
+    assert!(reply.notices.concat().contains("could not write"), "{reply:#?}");
+}
+
+#[tokio::test]
 async fn a_repair_that_gets_a_lesser_check_is_not_believed() {
     let first = format!("{DRAFT} The server listens every night [1].");
     let faulted = check(&["stated", "not_covered", "not_covered"], QUOTATION, "fully");

@@ -25,7 +25,7 @@ impl Core {
         let notices = [
             (is_fallback && llm_failed, "notice-llm-down"),
             (decision.level == Level::Low, "warning-low"),
-            (!is_fallback && llm_failed, "notice-llm-failed"),
+            (!is_fallback && (llm_failed || setback == Some(Setback::Unusable)), "notice-llm-failed"),
             (!is_fallback && setback == Some(Setback::Unchecked), "notice-llm-unfounded"),
             (!is_fallback && measured.drafted == Drafted::Trimmed, "notice-trimmed"),
         ];

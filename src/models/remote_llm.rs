@@ -62,7 +62,11 @@ impl Llm for RemoteLlm {
             let unserved = outcome.as_ref().err().and_then(|error| error.downcast_ref::<Unserved>());
             let rejection = unserved.filter(|unserved| unserved.is_rejection).map(ToString::to_string);
             let (adapted, shrunk) = match (&outcome, &rejection) {
-                (Ok(completion), _) => (dialect.thinking(completion), dialect.uncut(prompt, completion)),
+                // A model that lost the start of its prompt rambles, and lacks no room to think.
+                (Ok(completion), _) => match dialect.uncut(prompt, completion) {
+                    None => (dialect.thinking(completion), None),
+                    uncut => (None, uncut),
+                },
                 (_, Some(reason)) => {
                     (dialect.avoiding(reason), dialect.shrunk(reason, &self.settings, prompt))
                 }
