@@ -1,6 +1,7 @@
 //! Checks statements against passages: literals by us, then one call to the LLM, and failing that the
 //! local models.
 
+mod links;
 mod literals;
 mod llm;
 mod local;

@@ -1,6 +1,7 @@
 //! What the check makes of each statement of a draft, and of the whole.
 
-use super::literals::{Vocabulary, unknown_link};
+use super::links::unknown_link;
+use super::literals::Vocabulary;
 use super::llm::{Basis, Fit, Judgement};
 use super::statements::{in_context, is_lead_in};
 use super::{Checker, Premise};

@@ -27,6 +27,11 @@ pub(crate) fn spans(text: &str) -> Vec<Span<'_>> {
     spans
 }
 
+/// The stretches of text between the code spans.
+pub(crate) fn outside_spans(text: &str) -> impl Iterator<Item = &str> {
+    spans(text).into_iter().filter_map(|span| if let Span::Text(text) = span { Some(text) } else { None })
+}
+
 /// The byte ranges of the code spans, backticks included.
 pub(crate) fn code_ranges(text: &str) -> Vec<Range<usize>> {
     let runs = backtick_runs(text);

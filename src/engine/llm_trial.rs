@@ -11,7 +11,7 @@ use crate::config::{Policy, Settings};
 use crate::document::units_of;
 use crate::index::Database;
 use crate::ingest::markdown_blocks;
-use crate::models::{Llm, Models, Prompt};
+use crate::models::{BYTES_PER_TOKEN, Llm, Models, Prompt};
 
 const NAME: &str = "llm quality";
 const PAGES: [(&str, &str); 2] = [
@@ -87,7 +87,7 @@ async fn try_cases(engine: &Engine) -> anyhow::Result<[bool; 3]> {
 
 /// A server that refuses the prompt passes, since Footnote then sends shorter ones.
 fn reads_a_long_prompt(llm: &Arc<dyn Llm>, deadline: Instant) -> bool {
-    let bytes = LONG_PROMPT_BYTES.min(llm.prompt_tokens().saturating_mul(3));
+    let bytes = LONG_PROMPT_BYTES.min(llm.prompt_tokens().saturating_mul(BYTES_PER_TOKEN));
     let filler = PAGES[1].1.repeat((bytes / PAGES[1].1.len()).saturating_sub(1));
     let prompt = Prompt {
         system: "The harbour's code word is PELICAN.".to_owned(),

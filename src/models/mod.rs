@@ -39,7 +39,7 @@ pub(crate) use prompts::{NumberedPassage, Prompts, Task, Variables};
 use remote_embedder::RemoteEmbedder;
 use remote_llm::RemoteLlm;
 use server::Server;
-pub(crate) use session::{LlmSession, Usage};
+pub(crate) use session::{BYTES_PER_TOKEN, LlmSession, Usage};
 
 /// The models of one collection. Any but the embedder may be left out.
 pub(crate) struct Models {

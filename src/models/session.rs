@@ -8,7 +8,7 @@ use anyhow::ensure;
 use super::{Completion, Llm, LlmFault, Prompt, Prompts, Task, Variables};
 
 /// Low for prose, since code and Norwegian take more tokens.
-pub(super) const BYTES_PER_TOKEN: usize = 3;
+pub(crate) const BYTES_PER_TOKEN: usize = 3;
 /// What a server that reports no usage is taken to have counted.
 const USUAL_BYTES_PER_TOKEN: usize = 4;
 /// For the tags and number around each passage.
