@@ -1,6 +1,6 @@
-//! Opens the sled databases of the state folder, each with a format version of its own.
+//! The state folder: its versioned sled databases, whole files, and why it can't be written.
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,6 +9,39 @@ use anyhow::{Context, ensure};
 const FORMAT_FILE: &str = "format-version";
 /// sled's lock can outlive its last owner for a moment.
 const LOCK_RETRIES: u32 = 10;
+
+/// With less than this free, a database would fail again at once.
+const LEAST_ROOM: usize = 1 << 20;
+
+/// A fault of the place that holds the data, and not of the data.
+#[derive(Debug, Clone, PartialEq, thiserror::Error)]
+pub(crate) enum Unwritable {
+    #[error("{} can't be written, as its disk is full; check that the disk has room", .0.display())]
+    Full(PathBuf),
+    #[error(
+        "{} is read-only for this user, and nothing in it is damaged; let Footnote write there, or choose another \
+         state folder with --state", .0.display()
+    )]
+    ReadOnly(PathBuf),
+}
+
+impl Unwritable {
+    pub(crate) fn of(error: &std::io::Error, folder: &Path) -> Option<Self> {
+        match error.kind() {
+            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
+                Some(Self::Full(folder.to_owned()))
+            }
+            ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem => {
+                Some(Self::ReadOnly(folder.to_owned()))
+            }
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_full(error: &anyhow::Error) -> bool {
+        matches!(error.downcast_ref(), Some(Self::Full(_)))
+    }
+}
 
 /// What is on disk is not what was written.
 #[derive(Debug, thiserror::Error)]
@@ -34,15 +67,16 @@ impl Format {
     /// Creates the database if there is none. One of another version is refused, unchanged.
     pub(crate) fn open(&self, state: &Path) -> anyhow::Result<sled::Db> {
         let folder = self.folder(state);
-        std::fs::create_dir_all(&folder).with_context(|| {
-            format!("the state folder {} can't be created; choose another with --state", state.display())
-        })?;
+        std::fs::create_dir_all(&folder)?;
         if !folder.join(FORMAT_FILE).exists() {
             write_whole(&folder.join(FORMAT_FILE), format!("{}\n", self.version).as_bytes()).with_context(
                 || format!("{} can't be written; choose another state folder with --state", folder.display()),
             )?;
         }
-        self.read_version(&folder).with_context(|| self.unreadable(&folder))?;
+        self.read_version(&folder).map_err(|error| {
+            let fault = error.downcast_ref().and_then(|error| Unwritable::of(error, &folder));
+            fault.map_or_else(|| error.context(self.unreadable(&folder)), Into::into)
+        })?;
         self.check_version(state)?;
         let config = sled::Config::new().path(&folder).cache_capacity(self.cache_bytes);
         let mut retries = 0;
@@ -53,8 +87,8 @@ impl Format {
                     retries += 1;
                     std::thread::sleep(Duration::from_millis(100));
                 }
-                Err(sled::Error::Io(error)) if error.kind() == std::io::ErrorKind::StorageFull => {
-                    anyhow::bail!("the disk that holds {} is full; make room", state.display())
+                Err(sled::Error::Io(error)) if let Some(fault) = Unwritable::of(&error, &folder) => {
+                    return Err(fault.into());
                 }
                 opened => return opened.with_context(|| self.unreadable(&folder)),
             }
@@ -63,7 +97,7 @@ impl Format {
 
     pub(crate) fn unreadable(&self, folder: &Path) -> String {
         let Self { name, remedy, .. } = self;
-        format!("the {name} in {} can't be read; check its permissions, or {remedy}", folder.display())
+        format!("the {name} in {} can't be read; {remedy}", folder.display())
     }
 
     /// Refuses a database of another version. Damage is left for [`Self::open`] to find.
@@ -85,6 +119,32 @@ impl Format {
         let written = std::fs::read(folder.join(FORMAT_FILE))?;
         Ok(String::from_utf8_lossy(&written).trim().parse().map_err(|_| Damaged)?)
     }
+}
+
+/// Creates the state folder if there is none, and tries a write in it.
+pub(crate) fn require_room(state: &Path) -> anyhow::Result<()> {
+    std::fs::create_dir_all(state).map_err(|error| match Unwritable::of(&error, state) {
+        Some(full @ Unwritable::Full(_)) => full.into(),
+        _ => anyhow::Error::from(error).context(format!(
+            "the state folder {} can't be created; choose another with --state",
+            state.display()
+        )),
+    })?;
+    let written = tempfile::tempfile_in(state).and_then(|mut file| file.write_all(&vec![1; LEAST_ROOM]));
+    written.map_err(|error| Unwritable::of(&error, state).map_or_else(|| error.into(), Into::into))
+}
+
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(to)?;
+    for entry in std::fs::read_dir(from)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
 }
 
 /// Writes a file that only its owner can read, and that a crash leaves whole or not at all.

@@ -150,20 +150,25 @@ impl Order {
             Task::Ask(question) => {
                 let (engine, options) = self.prepared(held).await?;
                 let language = options.language;
-                let reply = engine.admit(question.as_str())?.ask(options).await?;
+                let reply = engine.admit(question.as_str(), Default::default())?.ask(options).await?;
                 Ok(output.render(&reply, |reply| print::reply(reply, engine.wording(), language))?.into())
             }
             Task::Verify(claim) => {
                 let (engine, options) = self.prepared(held).await?;
                 let language = options.language;
-                let verdict = engine.admit(claim.as_str())?.verify(options).await?;
+                let verdict = engine.admit(claim.as_str(), Default::default())?.verify(options).await?;
                 Ok(output
                     .render(&verdict, |verdict| print::verdict(verdict, engine.wording(), language))?
                     .into())
             }
             Task::Search(query, limit) => {
-                let results =
-                    self.prepared(held).await?.0.admit(query.as_str())?.search((*limit).into()).await?;
+                let results = self
+                    .prepared(held)
+                    .await?
+                    .0
+                    .admit(query.as_str(), Default::default())?
+                    .search((*limit).into())
+                    .await?;
                 Ok(output.render(&SearchResults { results }, |found| print::excerpts(&found.results))?.into())
             }
             Task::Index => index::run(self.engine(held)?, output).await,

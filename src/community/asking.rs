@@ -129,7 +129,10 @@ impl Desk {
     /// refused question costs none of them.
     pub(crate) fn admit(&self, place: Place, member: &Member, message: Message) -> Result<Question, Error> {
         self.allow(place, member)?;
-        let admitted = self.engine().admit(message.clone())?;
+        let admitted = self.engine().admit(
+            message.clone(),
+            crate::engine::Asker { group: place.guild.unwrap_or(0), person: Some(member.id) },
+        )?;
         self.spend_allowance(member)?;
         if let (Some(allowance), Some(guild)) = (&self.collection().guilds, place.guild) {
             allowance.spend(guild).map_err(wait("refused-guild-too-fast"))?;
@@ -250,7 +253,7 @@ impl Desk {
         let say = |id| self.engine().wording().say(language, id);
         match answer {
             Answer::Documents { reply, .. } => {
-                (Replied::FromDocuments, Text::of(reply, self.engine()), reply.reasons.clone())
+                (Replied::FromDocuments, Text::of(reply), reply.reasons.clone())
             }
             Answer::Staff { entry, is_same_question, .. } => {
                 let reason =

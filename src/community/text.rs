@@ -12,19 +12,16 @@ use crate::ledger::{Citation, Line, Text};
 const MOST_LINKS: usize = 5;
 
 impl Text {
-    pub(super) fn of(reply: &Reply, engine: &Engine) -> Self {
+    pub(super) fn of(reply: &Reply) -> Self {
         let citations = reply.sources.iter().cloned().map(|source| {
             let Source { n, page, title, section, url, excerpt, version, .. } = source;
             Citation { n, page, title, section, url, excerpt, version }
         });
-        let revision =
-            |source: &Source| (source.page.clone(), engine.page_revision(&source.page).unwrap_or_default());
-        let pages = reply.sources.iter().map(revision).collect();
         Self {
             lines: lines(reply.statements.clone()),
             citations: citations.collect(),
             links: Vec::new(),
-            pages,
+            pages: reply.revisions.clone(),
         }
     }
 
@@ -55,21 +52,26 @@ impl Text {
     /// Relies on its pages as they now are, and no longer on those that are gone. A changed page
     /// keeps its link but loses its excerpt, which it may no longer say.
     pub(super) fn brought_up_to_date(mut self, engine: &Engine) -> Self {
-        let changed = self.changed_pages(engine);
-        for cited in self.citations.iter_mut().filter(|cited| changed.contains(&cited.page)) {
-            cited.excerpt.clear();
-        }
-        let pages = self.pages.into_keys();
-        self.pages = pages.filter_map(|page| engine.page_revision(&page).map(|now| (page, now))).collect();
-        self.citations.retain(|cited| self.pages.contains_key(&cited.page));
+        let (snapshot, changed) = (engine.indexed(), self.changed_pages(engine));
+        self.citations.retain_mut(|cited| {
+            if changed.contains(&cited.page) {
+                cited.excerpt.clear();
+            }
+            let page = snapshot.pages_once_called(&cited.page).next();
+            page.map(|page| cited.page.clone_from(&page.path)).is_some()
+        });
+        let pages = self.pages.keys().filter_map(|path| snapshot.pages_once_called(path).next());
+        self.pages = pages.map(|page| (page.path.clone(), page.revision())).collect();
         self
     }
 
     /// The pages that have changed or gone since it relied on them.
     pub(super) fn changed_pages(&self, engine: &Engine) -> Vec<String> {
-        let changed =
-            self.pages.iter().filter(|(page, then)| engine.page_revision(page).as_ref() != Some(then));
-        changed.map(|(page, _)| page.clone()).collect()
+        let snapshot = engine.indexed();
+        let has_changed = |(path, revision): &(&String, &String)| {
+            !snapshot.pages_once_called(path).any(|page| page.is_unchanged_since(path, revision))
+        };
+        self.pages.iter().filter(has_changed).map(|(path, _)| path.clone()).collect()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

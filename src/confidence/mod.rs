@@ -3,6 +3,7 @@
 mod calibration;
 mod decider;
 mod logistic;
+mod measurements;
 mod reasons;
 pub(crate) mod refit;
 pub(crate) mod samples;
@@ -12,8 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::locale::Phrase;
 pub(crate) use calibration::{Calibration, CalibrationStatus, Calibrator, Lineup, Purpose};
-pub(crate) use decider::{Assessment, Basis, Decider, Measurements, StatementMeasurements};
+pub(crate) use decider::Decider;
 pub(crate) use logistic::{Example, Signals, signals};
+pub(crate) use measurements::{Assessment, Basis, Measurements, StatementMeasurements};
 
 /// How far a reply can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

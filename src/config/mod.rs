@@ -113,9 +113,9 @@ pub(crate) struct Limits {
     pub guild_questions_per_minute: Option<NonZeroU32>,
     /// For each guild. Past it, the bot quotes.
     pub llm_calls_per_day: Option<u64>,
-    /// Questions worked on at once.
+    /// Questions that use the local models at once.
     pub concurrent: NonZeroUsize,
-    /// Questions that may wait for their turn.
+    /// Questions that may wait, for their turn or for the LLM.
     pub queue: usize,
     /// For one question, waiting included.
     pub deadline_seconds: Seconds,
@@ -128,7 +128,7 @@ impl Default for Limits {
             questions_per_minute: const { NonZeroU32::new(5).unwrap() },
             burst: const { NonZeroU32::new(5).unwrap() },
             concurrent: const { NonZeroUsize::new(4).unwrap() },
-            queue: 32,
+            queue: 256,
             guild_questions_per_minute: None,
             llm_calls_per_day: None,
             deadline_seconds: Seconds::whole(180),

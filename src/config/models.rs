@@ -130,6 +130,8 @@ pub(crate) struct Llm {
     pub key: Option<Secret>,
     /// For one call, retries included.
     pub timeout_seconds: Seconds,
+    /// Calls under way at once, for each collection.
+    pub concurrent: NonZeroUsize,
     /// What the prompt and the reply must fit in together, until the server refuses that.
     pub context_tokens: usize,
     /// For a reply, apart from any reasoning. Unless it is set, it follows from the context.
@@ -150,6 +152,7 @@ impl Default for Llm {
             model: None,
             key: None,
             timeout_seconds: Seconds::whole(60),
+            concurrent: const { NonZeroUsize::new(16).unwrap() },
             context_tokens: 32_768,
             max_tokens: None,
             max_tokens_field: MaxTokensField::MaxTokens,

@@ -41,7 +41,7 @@ pub(super) async fn handle(
         _ => return Ok(()),
     };
     if let Err(failure) = outcome {
-        failure.tell(&call).await;
+        call.explain(failure).await;
     }
     Ok(())
 }

@@ -1,13 +1,8 @@
 //! What an asker hears when there is no result. The cause of a fault goes to the log, never to Discord.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
-
 use poise::serenity_prelude as serenity;
-use poise::{CommandInteractionType, FrameworkError};
 
-use super::respond::Call;
-use super::{Bot, connection, retry};
+use super::{connection, retry};
 use crate::locale::Phrase;
 use crate::{Error, community};
 
@@ -39,15 +34,6 @@ impl Failure {
                 tracing::error!(%reference, "{cause}");
                 Phrase::new(message).with("reference", reference)
             }
-        }
-    }
-
-    pub(super) async fn tell(self, call: &Call<'_>) {
-        let line = call.line(self.into_message());
-        let told = warn("the asker could not be told", call.tell(line.clone()).await);
-        // Before the acknowledgement, Discord itself says that the bot did not respond.
-        if told.is_none() && call.is_acknowledged() {
-            warn("nor in a direct message", line.send_directly(call.http, call.member.id).await);
         }
     }
 }
@@ -88,37 +74,5 @@ impl From<serenity::Error> for Failure {
     fn from(error: serenity::Error) -> Self {
         let message = if retry::lacks_permission(&error) { "fault-permission" } else { "fault" };
         Self::Fault { message, cause: connection::describe(&error) }
-    }
-}
-
-/// poise's error hook. The stock one would post the raw error.
-pub(super) async fn report(error: FrameworkError<'_, Arc<Bot>, Failure>) {
-    let outdated = || Failure::refused("refused-unknown-command");
-    if let FrameworkError::UnknownInteraction { framework, interaction, .. } = error {
-        let (http, acknowledged) = (&framework.serenity_context.http, AtomicBool::new(false));
-        return outdated()
-            .tell(&Call::of_command(framework.user_data, http, interaction, &acknowledged))
-            .await;
-    }
-    let Some(poise::Context::Application(context)) = error.ctx() else {
-        return tracing::error!("{error}");
-    };
-    let failure = match error {
-        FrameworkError::Command { error, .. }
-        | FrameworkError::CommandCheckFailed { error: Some(error), .. } => error,
-        FrameworkError::GuildOnly { .. } => Failure::refused("refused-dm"),
-        FrameworkError::CommandStructureMismatch { .. } | FrameworkError::SubcommandRequired { .. } => {
-            outdated()
-        }
-        FrameworkError::CommandPanic { payload, .. } => {
-            Failure::unexpected(format!("the command panicked: {}", payload.unwrap_or_default()))
-        }
-        other => Failure::unexpected(other),
-    };
-    let call = Call::from(context);
-    if context.interaction_type == CommandInteractionType::Autocomplete {
-        warn("suggestions could not be sent", call.suggest_nothing().await);
-    } else {
-        failure.tell(&call).await;
     }
 }

@@ -5,10 +5,11 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use poise::serenity_prelude::{
-    self as serenity, ChannelId, ChannelType, GuildId, Http, Message, RoleId, UserId,
+    self as serenity, ChannelId, ChannelType, GuildId, Http, Message, Permissions, RoleId, UserId,
 };
 
-use super::respond::ADMIN;
+/// The permissions that make someone an admin.
+pub(super) const ADMIN: Permissions = Permissions::MANAGE_GUILD.union(Permissions::ADMINISTRATOR);
 
 #[derive(Default)]
 pub(super) struct Lookups {

@@ -7,6 +7,7 @@ mod chores;
 mod commands;
 mod connection;
 mod control;
+mod error_hook;
 mod events;
 mod failure;
 mod gateway;
@@ -145,7 +146,7 @@ fn framework(
 ) -> poise::Framework<Arc<Bot>, Failure> {
     let options = poise::FrameworkOptions {
         commands,
-        on_error: |error| Box::pin(failure::report(error)),
+        on_error: |error| Box::pin(error_hook::report(error)),
         event_handler: |framework, event| Box::pin(events::handle(framework, event)),
         prefix_options: poise::PrefixFrameworkOptions { mention_as_prefix: false, ..Default::default() },
         initialize_owners: false,

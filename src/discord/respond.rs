@@ -4,9 +4,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use poise::serenity_prelude::{
     self as serenity, Builder, CommandInteraction, ComponentInteraction, CreateInteractionResponse,
-    CreateModal, Http, InteractionId, ModalInteraction, Permissions,
+    CreateModal, Http, InteractionId, ModalInteraction,
 };
 
+use super::failure::warn;
+use super::lookups::{ADMIN, is_thread};
 use super::post::Post;
 use super::render::Voice;
 use super::{Bot, Context, Failure, retry};
@@ -54,8 +56,7 @@ macro_rules! call_from {
             interaction: &'a $kind,
             acknowledged: &'a AtomicBool,
         ) -> Self {
-            let thread =
-                interaction.channel.as_ref().filter(|channel| super::lookups::is_thread(channel.kind));
+            let thread = interaction.channel.as_ref().filter(|channel| is_thread(channel.kind));
             let place = Place {
                 guild: interaction.guild_id.map(Into::into),
                 channel: interaction.channel_id.get(),
@@ -139,7 +140,7 @@ impl<'a> Call<'a> {
         };
         // Told here and not by the error hook, so that the ticket is held until the asker knows.
         if let Err(failure) = outcome {
-            failure.tell(self).await;
+            self.explain(failure).await;
         }
         Ok(())
     }
@@ -162,8 +163,17 @@ impl<'a> Call<'a> {
         self.acknowledge(CreateInteractionResponse::Message(post.first_response().ephemeral(true))).await
     }
 
+    pub(super) async fn explain(&self, failure: Failure) {
+        let line = self.line(failure.into_message());
+        let told = warn("the asker could not be told", self.tell(line.clone()).await);
+        // Before the acknowledgement, Discord itself says that the bot did not respond.
+        if told.is_none() && self.is_acknowledged() {
+            warn("nor in a direct message", line.send_directly(self.http, self.member.id).await);
+        }
+    }
+
     /// Whether the caller is looking at "thinking…", or a reply.
-    pub(super) fn is_acknowledged(&self) -> bool {
+    fn is_acknowledged(&self) -> bool {
         self.acknowledged.load(Ordering::SeqCst)
     }
 
@@ -181,9 +191,6 @@ impl<'a> Call<'a> {
         Ok(())
     }
 }
-
-/// The permissions that make someone an admin.
-pub(super) const ADMIN: Permissions = Permissions::MANAGE_GUILD.union(Permissions::ADMINISTRATOR);
 
 fn member(user: &serenity::User, in_guild: Option<&serenity::Member>) -> Member {
     let since = in_guild.map_or(Some(user.created_at()), |member| member.joined_at);

@@ -1,32 +1,23 @@
 //! Message → understand → retrieve → draft → check → decide
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use super::attempt::{Attempt, Setback};
 use super::generating::{Revision, Written, generate};
 use super::{AskOptions, Core};
 use crate::confidence::{Basis, Decision, Drafted, Measurements};
-use crate::draft::{Draft, Quotation, ScoredPassage, Writer, quote};
-use crate::index::{Hit, Snapshot};
+use crate::draft::{Quotation, Writer, quote};
+use crate::index::Snapshot;
 use crate::message::Message;
 use crate::metrics::timed;
-use crate::models::{LlmSession, Task, Usage};
-use crate::retrieve::{Evidence, Query};
+use crate::models::{LlmGate, LlmSession, Task, Usage};
+use crate::retrieve::Query;
 use crate::understand::Understanding;
 
 /// How many passages are weighed for a quotation. Its time grows with them.
 const WEIGHED: usize = 10;
 /// How much of a follow-up's own words the quotation must hold, for it to be about them.
 const FOLLOW_UP_COVERAGE: f32 = 0.5;
-
-/// A draft with what is known of it.
-pub(crate) struct Attempt {
-    pub draft: Draft,
-    pub measured: Measurements,
-    pub evidence: Evidence,
-    /// What a quotation was chosen from, the likeliest first. Empty for an LLM's draft.
-    pub weighed: Vec<ScoredPassage>,
-}
 
 /// A judged draft, before the level decides whether it is shown.
 pub(crate) struct Answered {
@@ -40,35 +31,15 @@ pub(crate) struct Answered {
     pub usage: Usage,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Setback {
-    LlmFailed,
-    /// It replied, but with nothing that could be an answer.
-    Unusable,
-    /// It could not check its draft, and the local models don't back that.
-    Unchecked,
-}
-
-impl Attempt {
-    /// The nearest sections, for when it is not shown.
-    pub(crate) fn related(&self, snapshot: &Snapshot) -> Vec<Hit> {
-        if self.weighed.is_empty() {
-            self.evidence.related(self.evidence.sections(snapshot).into_iter().map(|section| section.hit))
-        } else {
-            self.evidence.related(self.weighed.iter().map(|passage| passage.hit().clone()))
-        }
-    }
-}
-
 impl Core {
     pub(super) fn answer(
         &self,
         message: &Message,
         options: &AskOptions,
-        deadline: Instant,
+        gate: &dyn LlmGate,
     ) -> anyhow::Result<Answered> {
         let (snapshot, decider, llm) =
-            (self.snapshot()?, self.decider_for(options), self.llm_session(options, deadline));
+            (self.snapshot()?, self.decider_for(options), self.llm_session(options, gate));
         let mut written = Written::default();
         if let Some(llm) = &llm {
             let understanding = timed("understand", || self.understand(message, llm, &snapshot))?;

@@ -3,12 +3,11 @@
 use std::time::Instant;
 
 use anyhow::{Context, ensure};
-use serde::Serialize;
 use tokio::runtime::Handle;
 use url::Url;
 
 use super::addresses::section_url;
-use super::llm_trial;
+use super::{Check, llm_trial};
 use crate::config::Settings;
 use crate::document::Page;
 use crate::ingest;
@@ -16,35 +15,6 @@ use crate::models::{Llm, Model, Models, Prompt};
 use crate::retrieve::Glossary;
 
 const LINKS_PER_SOURCE: usize = 8;
-
-#[derive(Serialize)]
-pub(crate) struct Check {
-    pub name: String,
-    pub status: Health,
-    /// What was found and, unless all is well, how to mend it.
-    pub detail: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Health {
-    Ok,
-    Warning,
-    Failed,
-}
-
-impl Check {
-    pub(crate) fn of(name: impl Into<String>, outcome: anyhow::Result<String>) -> Self {
-        match outcome {
-            Ok(detail) => Self { name: name.into(), status: Health::Ok, detail },
-            Err(error) => Self { name: name.into(), status: Health::Failed, detail: format!("{error:#}") },
-        }
-    }
-
-    pub(crate) fn warning(name: impl Into<String>, detail: impl Into<String>) -> Self {
-        Self { name: name.into(), status: Health::Warning, detail: detail.into() }
-    }
-}
 
 /// It blocks, and downloads the models that are missing.
 pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow::Result<Vec<Check>> {

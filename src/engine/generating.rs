@@ -1,6 +1,6 @@
 //! The LLM's attempt: draft, check, one repair, and what is measured of the result.
 
-use super::ask::{Attempt, Setback};
+use super::attempt::{Attempt, Setback};
 use crate::check::{Checker, Premise, Report, Trimmed, without_faults};
 use crate::confidence::{Basis, Drafted, Measurements, Purpose, Signals, signals};
 use crate::config::Policy;

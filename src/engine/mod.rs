@@ -3,10 +3,13 @@
 mod addresses;
 mod admission;
 mod ask;
+mod attempt;
 mod calibration;
 mod checkup;
 mod citing;
+mod fair_queue;
 mod generating;
+mod health;
 mod llm_trial;
 mod options;
 mod refresh;
@@ -19,6 +22,7 @@ mod status;
 mod tests;
 mod trace;
 mod transfer;
+mod turns;
 mod verdict;
 mod verify;
 mod watching;
@@ -37,17 +41,19 @@ use crate::locale::{Language, Wording};
 use crate::models::{Llm, Models, same_topic_cosine};
 use crate::retrieve::{Bridges, Glossary};
 pub(crate) use admission::Admitted;
-use admission::Gate;
 pub(crate) use ask::Answered;
 use calibration::Calibrations;
 pub(crate) use calibration::write_calibration;
-pub(crate) use checkup::{Check, Health, check_collection};
+pub(crate) use checkup::check_collection;
 pub(crate) use generating::Revision;
+pub(crate) use health::{Check, Health};
 pub(crate) use options::AskOptions;
 pub use reload::ReloadReport;
 pub(crate) use reply::{QuotedLink, Related};
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
 pub(crate) use status::Status;
+pub(crate) use turns::Asker;
+use turns::Scheduler;
 pub(crate) use watching::Dependency;
 
 /// Answers questions and checks claims from one collection of documents. Clones share everything.
@@ -66,7 +72,7 @@ struct Core {
     glossary: ArcSwap<Glossary>,
     bridges: Bridges,
     calibrations: Calibrations,
-    gate: Gate,
+    scheduler: Arc<Scheduler>,
     single_flight: single_flight::SingleFlight,
     reloads: reload::Reloads,
 }
@@ -113,7 +119,7 @@ impl Engine {
             bridges: Bridges::default(),
             calibrations: Calibrations::open(&settings, settings.collection(), &models)?,
             models,
-            gate: Gate::new(&settings.limits),
+            scheduler: Scheduler::new(&settings),
             single_flight: Default::default(),
             reloads: reload::Reloads::default(),
             settings,
@@ -122,14 +128,14 @@ impl Engine {
 
     /// Answers in the collection's language, or gives the fallback.
     pub async fn ask(&self, question: &str) -> Result<Reply, Error> {
-        let admitted = self.admit(question)?;
+        let admitted = self.admit(question, Asker::default())?;
         self.prepare_index().await?;
         admitted.ask(self.settings().reply_language()).await
     }
 
     /// Checks a claim against the documents, and words the verdict in the collection's language.
     pub async fn verify(&self, claim: &str) -> Result<Verdict, Error> {
-        let admitted = self.admit(claim)?;
+        let admitted = self.admit(claim, Asker::default())?;
         self.prepare_index().await?;
         admitted.verify(self.settings().reply_language()).await
     }
@@ -172,11 +178,6 @@ impl Engine {
     pub(crate) fn topic_similarity(&self) -> f64 {
         let usual = || same_topic_cosine(&self.0.models.embedding.embedder.name());
         self.settings().feedback.topic_similarity.map_or_else(usual, |set| set.0)
-    }
-
-    /// Changes whenever the page does. `None` if it is not indexed.
-    pub(crate) fn page_revision(&self, path: &str) -> Option<String> {
-        self.0.index.snapshot().page(path).map(|page| page.revision())
     }
 
     pub(crate) fn settings(&self) -> &Settings {

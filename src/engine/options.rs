@@ -1,13 +1,11 @@
 //! How one message or claim is to be handled, where that differs from the collection's settings.
 
-use std::time::Instant;
-
 use super::Core;
 use crate::check::Checker;
 use crate::confidence::Decider;
 use crate::index::Snapshot;
 use crate::locale::Language;
-use crate::models::LlmSession;
+use crate::models::{LlmGate, LlmSession};
 
 #[derive(Debug, Clone)]
 pub(crate) struct AskOptions {
@@ -33,9 +31,13 @@ impl Core {
         decider
     }
 
-    pub(super) fn llm_session(&self, options: &AskOptions, deadline: Instant) -> Option<LlmSession<'_>> {
+    pub(super) fn llm_session<'a>(
+        &'a self,
+        options: &AskOptions,
+        gate: &'a dyn LlmGate,
+    ) -> Option<LlmSession<'a>> {
         let llm = self.models.llm.as_deref().filter(|_| options.may_use_llm)?;
-        Some(LlmSession::new(llm, &self.models.prompts, deadline))
+        Some(LlmSession::new(llm, &self.models.prompts, gate))
     }
 
     pub(super) fn checker<'a>(

@@ -45,8 +45,8 @@ pub struct ReloadReport {
 /// Who wants the sources read.
 #[derive(Clone, Copy)]
 pub(super) enum Occasion<'a> {
-    /// An operator or admin, who thereby agrees to any number of pages going.
-    Asked,
+    /// An operator or admin. Whoever may speak for all who use the collection may drop any number of pages.
+    Asked { may_drop_many: bool },
     /// Nobody is watching. Only the sources with these names are read.
     Unattended(&'a [String]),
 }
@@ -77,14 +77,18 @@ impl Engine {
     /// Reads the sources again and swaps in the result. Questions go on being answered meanwhile,
     /// and after a failure the index is as it was.
     pub async fn reload(&self) -> Result<ReloadReport, Error> {
-        self.run(|core| core.reload(Occasion::Asked)).await
+        self.reload_on_request(true).await
+    }
+
+    pub(crate) async fn reload_on_request(&self, may_drop_many: bool) -> Result<ReloadReport, Error> {
+        self.run(move |core| core.reload(Occasion::Asked { may_drop_many })).await
     }
 }
 
 impl Core {
     pub(super) fn reload(&self, occasion: Occasion) -> anyhow::Result<ReloadReport> {
         // A second admin is told to wait, but an automatic refresh must not turn the first one away.
-        let asked = matches!(occasion, Occasion::Asked).then(|| self.reloads.asked.try_lock());
+        let asked = matches!(occasion, Occasion::Asked { .. }).then(|| self.reloads.asked.try_lock());
         ensure!(!matches!(asked, Some(Err(TryLockError::WouldBlock))), Error::ReloadInProgress);
         let _running = self.reloads.running.lock();
         self.reread_calibration()?;
@@ -114,7 +118,7 @@ impl Core {
 
         // A remote source may be down for a while, but a missing folder is a mistake to stop at.
         let is_folder = |source: &Source| matches!(source.location, Location::Path(_));
-        let is_mistake = matches!(occasion, Occasion::Asked) && sources.iter().all(is_folder);
+        let is_mistake = matches!(occasion, Occasion::Asked { .. }) && sources.iter().all(is_folder);
         if all.pages.is_empty() && (all.unreachable.is_empty() || is_mistake) {
             self.reloads.readings().extend(readings);
             bail!("{}", problems.join("\n"));
@@ -163,7 +167,8 @@ impl Core {
                 let kept: HashSet<&str> = paths.map(|path| path.trim_start_matches(&prefix)).collect();
                 let dropped =
                     stored.iter().filter(|path| !kept.contains(path.trim_start_matches(&prefix))).count();
-                if matches!(occasion, Occasion::Asked) || dropped * 100 <= stored.len() * MOST_DROPPED_PERCENT
+                if matches!(occasion, Occasion::Asked { may_drop_many: true })
+                    || dropped * 100 <= stored.len() * MOST_DROPPED_PERCENT
                 {
                     all.pages.extend(harvest.pages);
                     all.skipped.extend(harvest.skipped);
@@ -172,7 +177,7 @@ impl Core {
                 }
                 format!(
                     "a refresh of the source {name} would drop {dropped} of its {} pages, so it waits for an admin; \
-                     if that is meant, run /admin reload or `footnote index`",
+                     if that is meant, run `footnote index`, or /admin reload if no other server uses these documents",
                     stored.len()
                 )
             }

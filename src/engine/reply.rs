@@ -1,5 +1,7 @@
 //! What the engine returns. The JSON of these types is promised to outside programs.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::confidence::{Level, Outcome, Purpose, Signals};
@@ -34,6 +36,9 @@ pub struct Reply {
     /// `answer` before it was joined, so that a renderer can tell text from markers.
     #[serde(skip)]
     pub(crate) statements: Vec<Statement>,
+    /// Of each cited page as the answer read it, by path.
+    #[serde(skip)]
+    pub(crate) revisions: BTreeMap<String, String>,
     /// Whether `confidence` was checked on this collection's own cases, and may be shown as a percentage.
     #[serde(skip)]
     pub(crate) measured: bool,

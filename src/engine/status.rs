@@ -47,7 +47,7 @@ impl Engine {
                 CalibrationStatus::Shipped => "calibration-shipped".into(),
                 CalibrationStatus::Unmeasured => "calibration-unmeasured".into(),
             },
-            waiting: core.gate.waiting(),
+            waiting: core.scheduler.waiting(),
             problems: core.failing().into_iter().map(|(_, problem)| problem).collect(),
         }
     }

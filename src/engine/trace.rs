@@ -75,12 +75,12 @@ impl Engine {
     async fn trace<T: Send + 'static>(
         &self,
         message: Message,
-        work: impl FnOnce(&Core, &Message, &AskOptions, Instant) -> anyhow::Result<T> + Send + 'static,
+        work: impl FnOnce(&Core, &Message, &AskOptions, &Instant) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
         let settings = self.settings();
         let (message, options) =
             (settings.limits.admissible(&message)?, AskOptions::from(settings.reply_language()));
         let deadline = Instant::now() + settings.limits.deadline_seconds.0;
-        self.run(move |core| work(core, &message, &options, deadline)).await
+        self.run(move |core| work(core, &message, &options, &deadline)).await
     }
 }

@@ -26,8 +26,13 @@ impl Engine {
         .await
     }
 
-    /// Keeps the vectors of a reload that is about to be cut off. Fails if any write has failed.
+    /// What the vectors of a snapshot must come from, for this engine to search them.
+    pub(crate) async fn embedder_identity(&self) -> Result<String, Error> {
+        self.run(|core| core.models.embedding.identity()).await
+    }
+
+    /// Keeps the vectors of a reload that is about to be cut off. Fails while nothing can be written.
     pub(crate) async fn flush(&self) -> Result<(), Error> {
-        self.run(|core| core.index.flush()).await
+        self.run(|core| core.index.keep_writable()).await
     }
 }

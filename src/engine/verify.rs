@@ -1,7 +1,6 @@
 //! claim → retrieve → check → decide
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use super::{AskOptions, Core};
 use crate::check::{Checker, Effort, Finding, Premise, in_context, split_claim};
@@ -10,7 +9,7 @@ use crate::config::Policy;
 use crate::document::Window;
 use crate::index::Snapshot;
 use crate::message::Message;
-use crate::models::Usage;
+use crate::models::{LlmGate, Usage};
 use crate::retrieve::{Excerpt, Query};
 
 /// Each costs a search and several readings, and the rest count as not covered.
@@ -45,10 +44,10 @@ impl Core {
         &self,
         claim: &Message,
         options: &AskOptions,
-        deadline: Instant,
+        gate: &dyn LlmGate,
     ) -> anyhow::Result<Checked> {
         let (snapshot, decider, llm) =
-            (self.snapshot()?, self.decider_for(options), self.llm_session(options, deadline));
+            (self.snapshot()?, self.decider_for(options), self.llm_session(options, gate));
         let checker = self.checker(&snapshot, &decider, llm.as_ref());
         let texts = split_claim(claim.text(), snapshot.language);
         let befores = [None].into_iter().chain(texts.iter().map(|text| Some(text.as_str())));

@@ -1,7 +1,8 @@
 //! Puts a decision into the asker's language, with links from the index.
 
 use super::addresses::link_target;
-use super::ask::{Answered, Attempt, Setback};
+use super::ask::Answered;
+use super::attempt::{Attempt, Setback};
 use super::{Core, Reply};
 use crate::confidence::{Basis, CalibrationStatus, Drafted, Level, Purpose};
 use crate::draft::Draft;
@@ -42,6 +43,12 @@ impl Core {
                 Purpose::Quoted => self.quoted_sources(&draft.sources, &snapshot),
                 _ => self.sources(&draft.sources),
             },
+            revisions: draft
+                .sources
+                .iter()
+                .map(|source| &source.hit.page)
+                .map(|page| (page.path.clone(), page.revision()))
+                .collect(),
             related: related.iter().map(|hit| self.related(hit)).collect(),
             notices: self.say_all(notices, language),
             disclaimer: self.disclaimer(language),

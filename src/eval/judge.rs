@@ -60,8 +60,9 @@ impl Judge {
             ..Variables::of(message, "English")
         };
         let Self { llm, prompts, timeout } = self.clone();
-        let ask =
-            move || LlmSession::new(&*llm, &prompts, Instant::now() + timeout).ask(Task::Grade, &variables);
+        let ask = move || {
+            LlmSession::new(&*llm, &prompts, &(Instant::now() + timeout)).ask(Task::Grade, &variables)
+        };
         let graded = tokio::task::spawn_blocking(ask).await?.and_then(|(completion, _)| {
             completion.json().ok_or_else(|| anyhow::anyhow!("its reply is not the JSON that was asked for"))
         });

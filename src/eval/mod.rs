@@ -5,6 +5,7 @@ mod calibrate;
 mod figures;
 mod html;
 mod judge;
+mod matching;
 mod predictions;
 mod report;
 mod run;

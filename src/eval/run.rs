@@ -7,7 +7,7 @@ use anyhow::Context;
 
 use super::judge::{Grade, Graded};
 use super::set::{ClaimCase, DraftCase, QuestionCase};
-use super::{Batch, Judge, Set, scoring};
+use super::{Batch, Judge, Set, matching};
 use crate::confidence::{Decider, Measurements, Signals, StatementMeasurements};
 use crate::config::Settings;
 use crate::document::units_of;
@@ -134,7 +134,7 @@ async fn question(engine: &Engine, harness: &Harness, case: &QuestionCase) -> an
     let judge = harness.judge.as_ref().filter(|_| is_settled);
     let assess = async |draft: &Draft| -> anyhow::Result<(bool, Option<Graded>)> {
         let Some(judge) = judge else {
-            return Ok((scoring::is_right(case, &draft.text(), &pages(draft)), None));
+            return Ok((matching::is_right(case, &draft.text(), &pages(draft)), None));
         };
         // No grade depends on another, so all are asked for in one round.
         harness.batch.iter().for_each(|batch| batch.next_case());
@@ -149,7 +149,7 @@ async fn question(engine: &Engine, harness: &Harness, case: &QuestionCase) -> an
     };
     Ok(QuestionRun {
         was_retrieved: sections.iter().any(|excerpt| {
-            case.pages.contains(&excerpt.hit.page.path) && scoring::holds_answer(case, &excerpt.text())
+            case.pages.contains(&excerpt.hit.page.path) && matching::holds_answer(case, &excerpt.text())
         }),
         related: attempt.related(&snapshot).iter().map(|hit| hit.page.path.clone()).collect(),
         units: attempt.weighed.iter().flat_map(|passage| labelled_units(case, passage)).collect(),
@@ -169,10 +169,10 @@ async fn question(engine: &Engine, harness: &Harness, case: &QuestionCase) -> an
 /// An answer may run over two units, which then both hold it.
 fn labelled_units(case: &QuestionCase, passage: &ScoredPassage) -> Vec<(Signals, bool)> {
     let (units, is_on_page) = (&passage.units, case.pages.contains(&passage.hit().page.path));
-    let holds = |at: usize| scoring::holds_answer(case, &units[at].unit.text);
+    let holds = |at: usize| matching::holds_answer(case, &units[at].unit.text);
     let holds_with_next = |at: usize| {
         let joined = units.get(at + 1).map(|next| format!("{} {}", units[at].unit.text, next.unit.text));
-        joined.is_some_and(|joined| !holds(at) && !holds(at + 1) && scoring::holds_answer(case, &joined))
+        joined.is_some_and(|joined| !holds(at) && !holds(at + 1) && matching::holds_answer(case, &joined))
     };
     let is_answer =
         |at: usize| holds(at) || holds_with_next(at) || at.checked_sub(1).is_some_and(holds_with_next);

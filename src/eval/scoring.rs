@@ -1,39 +1,18 @@
-//! What counts as right, and the figures for each kind of case. docs/evaluation.md defines them.
-
-use unicode_normalization::UnicodeNormalization;
+//! The figures for each kind of case. docs/evaluation.md defines them.
 
 use super::figures::{Figure, Figures, rounded, share};
 use super::judge::Grade;
+use super::matching::bare_words;
 use super::predictions::{Answer, Ruling};
 use super::run::{DraftRun, QuestionRun};
-use super::set::{Faithfulness, QuestionCase};
+use super::set::Faithfulness;
 use crate::confidence::{Drafted, Level, Outcome};
 use crate::models::Usage;
 
-const ANSWER_CHARS: usize = 1200;
-const CITED_PAGES: usize = 3;
 pub(super) const BINS: usize = 5;
 
 /// A stated confidence, and whether the reply was right.
 pub(super) type Bet = (f64, bool);
-
-pub(super) fn is_right(case: &QuestionCase, draft: &str, pages: &[String]) -> bool {
-    pages.iter().take(CITED_PAGES).any(|page| case.pages.contains(page))
-        && holds_answer(case, &draft.chars().take(ANSWER_CHARS).collect::<String>())
-}
-
-pub(super) fn holds_answer(case: &QuestionCase, text: &str) -> bool {
-    let text = bare_words(text);
-    case.answers.is_empty() || case.answers.iter().any(|answer| text.contains(&bare_words(answer)))
-}
-
-/// With a space on each side, so that only whole words match.
-fn bare_words(text: &str) -> String {
-    let lower = text.nfkc().collect::<String>().to_lowercase();
-    let words: Vec<&str> =
-        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    format!(" {} ", words.join(" "))
-}
 
 pub(super) fn questions(answers: &[Answer]) -> Figures {
     let answerable = || answers.iter().filter(|answer| answer.is_answerable());
@@ -211,20 +190,6 @@ fn calibration_error(bets: &[Bet]) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn a_right_draft_cites_the_page_and_holds_the_whole_words() {
-        let case = QuestionCase {
-            pages: vec!["a.md".into()],
-            answers: vec!["opt-level = 3".into()],
-            ..QuestionCase::default()
-        };
-        let cited = |pages: &[&str]| pages.iter().map(ToString::to_string).collect::<Vec<_>>();
-        assert!(is_right(&case, "Set `OPT_LEVEL=3`.", &cited(&["b.md", "a.md"])));
-        assert!(!is_right(&case, "Set opt-level = 30.", &cited(&["a.md"])));
-        assert!(!is_right(&case, "Set opt-level = 3.", &cited(&["b.md", "c.md", "d.md", "a.md"])));
-        assert!(!is_right(&case, &format!("{} opt-level = 3", "é".repeat(1190)), &cited(&["a.md"])));
-    }
 
     #[test]
     fn the_statistics_match_a_count_by_pencil() {

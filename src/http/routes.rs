@@ -34,7 +34,12 @@ pub(super) async fn ask(State(api): Shared, Body(body): Body<Question>) -> Resul
     }
     let history = with_earlier(body.history.unwrap_or_default(), body.earlier);
     let language = language(engine, body.language)?;
-    Ok(Json(engine.admit(Message::from(body.question.as_str()).following(&history))?.ask(language).await?))
+    Ok(Json(
+        engine
+            .admit(Message::from(body.question.as_str()).following(&history), Default::default())?
+            .ask(language)
+            .await?,
+    ))
 }
 
 #[derive(Deserialize)]
@@ -48,7 +53,7 @@ pub(super) struct Claim {
 pub(super) async fn verify(State(api): Shared, Body(body): Body<Claim>) -> Result<Json<Verdict>, Refusal> {
     let engine = api.engine(body.collection)?;
     let language = language(engine, body.language)?;
-    Ok(Json(engine.admit(body.claim.as_str())?.verify(language).await?))
+    Ok(Json(engine.admit(body.claim.as_str(), Default::default())?.verify(language).await?))
 }
 
 #[derive(Deserialize)]
@@ -63,7 +68,7 @@ pub(super) async fn search(State(api): Shared, Body(body): Body<Query>) -> Resul
     let limit = Some(body.limit.unwrap_or(5)).filter(|limit| (1..=20).contains(limit));
     let limit = limit.ok_or_else(|| Refusal::bad_request("`limit` must be from 1 to 20"))?;
     Ok(Json(
-        json!({ "results": api.engine(body.collection)?.admit(body.query.as_str())?.search(limit).await? }),
+        json!({ "results": api.engine(body.collection)?.admit(body.query.as_str(), Default::default())?.search(limit).await? }),
     ))
 }
 

@@ -128,7 +128,10 @@ impl Collection {
     fn recall(&self) -> [f32; 2] {
         let snapshot = self.index.snapshot();
         let graph = snapshot.graph.as_ref().unwrap();
-        let all: Vec<_> = snapshot.keys().map(|key| (key, self.index.store.vector(key).unwrap())).collect();
+        let all: Vec<_> = snapshot
+            .keys()
+            .map(|key| (key, self.index.database.with_store("default", |store| store.vector(key)).unwrap()))
+            .collect();
         let probe = |query: &String| snapshot.probe(&self.embedding.query(query).unwrap()).unwrap();
         let probes: Vec<Probe> = self.queries.iter().map(probe).collect();
         let found = |wanted: &[f32]| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::store::{Digest, StoredPage};
+use super::page::{Digest, StoredPage};
 use crate::document::Passage;
 
 /// On this many pages a passage is boilerplate, and no one page's title describes it.

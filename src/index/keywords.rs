@@ -13,7 +13,7 @@ use tantivy::query::{Bm25StatisticsProvider, BooleanQuery, Query, TermQuery};
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{DocSet, ReloadPolicy, Searcher, TERMINATED, Term, doc};
 
-use super::store::Digest;
+use super::page::Digest;
 use super::terms::{search_terms, words};
 use crate::locale::Language;
 

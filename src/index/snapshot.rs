@@ -8,8 +8,9 @@ use std::time::SystemTime;
 use super::entries::{Entry, Place};
 use super::graph::Graph;
 use super::keywords::Keywords;
+use super::page::StoredPage;
 use super::probe::{Probe, SAMPLE_SIZE, Sample};
-use super::store::{Manifest, StoredPage};
+use super::store::Manifest;
 use super::terms::{KeyTerms, search_terms, terms};
 use crate::document::Passage;
 use crate::locale::Language;
@@ -114,6 +115,21 @@ impl Snapshot {
     pub(crate) fn page(&self, path: &str) -> Option<&StoredPage> {
         let position = self.pages.binary_search_by(|page| page.path.as_str().cmp(path)).ok()?;
         Some(&self.pages[position])
+    }
+
+    /// The page that has this path, or had it with another number of sources.
+    pub(crate) fn pages_once_called(&self, path: &str) -> impl Iterator<Item = &StoredPage> {
+        let renamed = self.pages.iter().map(|page| &**page).filter(move |page| page.was_called(path));
+        self.page(path).into_iter().chain(renamed)
+    }
+
+    pub(crate) fn embedder(&self) -> &str {
+        &self.manifest.embedder
+    }
+
+    /// Equal for snapshots of the same pages.
+    pub(crate) fn digest(&self) -> String {
+        blake3::hash(self.manifest.pages.as_flattened()).to_string()
     }
 
     pub(crate) fn is_empty(&self) -> bool {

@@ -12,12 +12,11 @@ use anyhow::Context;
 use half::f16;
 use serde::{Deserialize, Serialize};
 
-use super::recovery::open_or_start_again;
-use crate::document::{Link, Page, Passage, cut_into_passages, inline};
+use super::page::{Digest, StoredPage};
 use crate::storage::{Damaged, Format};
 
 /// Raise the version, with a migration, when a stored type changes: postcard records no field names.
-const FORMAT: Format = Format {
+pub(super) const FORMAT: Format = Format {
     name: "index",
     version: 1,
     cache_bytes: 8 << 20,
@@ -25,47 +24,6 @@ const FORMAT: Format = Format {
 };
 /// Under the size at which sled moves a record to a file of its own.
 const GRAPH_PIECE_BYTES: usize = 96 * 1024;
-
-pub(super) type Digest = [u8; 32];
-
-/// Holds the index of every collection. It can be opened only once at a time, so they share clones.
-#[derive(Clone)]
-pub(crate) struct Database {
-    sled: sled::Db,
-    folder: PathBuf,
-}
-
-impl Database {
-    pub(crate) fn check_format(state: &Path) -> anyhow::Result<()> {
-        FORMAT.check_version(state)
-    }
-
-    /// One that is damaged is set aside, and an empty one takes its place.
-    pub(crate) fn open(state: &Path) -> anyhow::Result<Self> {
-        let folder = FORMAT.folder(state);
-        open_or_start_again(&folder, || {
-            let database = Self { sled: FORMAT.open(state)?, folder: folder.clone() };
-            database.verify().with_context(|| FORMAT.unreadable(&folder))?;
-            Ok(database)
-        })
-    }
-
-    /// Reads all that can't be derived, so that damage is found now and not by every later reload.
-    fn verify(&self) -> anyhow::Result<()> {
-        for collection in self.sled.iter().keys() {
-            let store = Store::open(self.clone(), &String::from_utf8_lossy(&collection?))?;
-            store
-                .manifest()?
-                .unwrap_or_default()
-                .pages
-                .iter()
-                .try_for_each(|page| read(&store.pages, page).map(drop))?;
-            store.vectors.checksum()?;
-            store.graph.checksum()?;
-        }
-        Ok(())
-    }
-}
 
 pub(super) struct Store {
     database: sled::Db,
@@ -87,61 +45,26 @@ pub(super) struct Manifest {
     pub removals: usize,
 }
 
-/// A page cut into passages.
-#[derive(Debug, Serialize, Deserialize)]
-pub(crate) struct StoredPage {
-    pub path: String,
-    pub source: String,
-    pub title: String,
-    pub link: Option<String>,
-    pub version: Option<String>,
-    pub passages: Vec<Passage>,
-    /// Not written when empty, so that a record without links is the same as in the first release.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub links: Vec<Link>,
-    #[serde(skip)]
-    pub(super) digest: Digest,
-}
-
-impl StoredPage {
-    pub(crate) fn cut(page: Page) -> anyhow::Result<Self> {
-        let passages = cut_into_passages(&page);
-        let Page { path, source, title, link, version, links, .. } = page;
-        Self { path, source, title, link, version, passages, links, digest: Digest::default() }.with_digest()
-    }
-
-    pub(super) fn with_digest(self) -> anyhow::Result<Self> {
-        Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&self)?).into(), ..self })
-    }
-
-    /// Changes whenever the page's text or address does. Staff answers store it, so links are left out.
-    pub(crate) fn revision(&self) -> String {
-        let Self { path, source, title, link, version, passages, .. } = self;
-        let bytes = postcard::to_stdvec(&(path, source, title, link, version, passages));
-        blake3::hash(&bytes.expect("memory can be written")).to_hex()[..32].to_owned()
-    }
-
-    /// The title and the passage's trail, as the models read them.
-    pub(crate) fn heading(&self, passage: &Passage) -> String {
-        let headings = std::iter::once(&self.title).chain(&passage.trail);
-        headings.map(|heading| inline::without_backticks(heading)).collect::<Vec<_>>().join(" > ")
-    }
-}
-
 impl Store {
-    pub(super) fn open(
-        Database { sled: database, folder }: Database,
-        collection: &str,
-    ) -> anyhow::Result<Self> {
+    pub(super) fn open(database: &sled::Db, folder: &Path, collection: &str) -> anyhow::Result<Self> {
         let tree = |name| database.open_tree(format!("{collection}/{name}"));
         Ok(Self {
             pages: tree("pages")?,
             vectors: tree("vectors")?,
             graph: tree("graph")?,
             collection: collection.to_owned(),
-            folder,
-            database,
+            folder: folder.to_owned(),
+            database: database.clone(),
         })
+    }
+
+    /// Reads all that can't be derived, so that damage is found now and not by every later reload.
+    pub(super) fn verify(&self) -> anyhow::Result<()> {
+        let manifest = self.manifest()?.unwrap_or_default();
+        manifest.pages.iter().try_for_each(|page| read(&self.pages, page).map(drop))?;
+        self.vectors.checksum()?;
+        self.graph.checksum()?;
+        Ok(())
     }
 
     pub(super) fn manifest(&self) -> anyhow::Result<Option<Manifest>> {
@@ -230,15 +153,11 @@ impl Store {
         Ok(())
     }
 
-    pub(super) fn flush(&self) -> anyhow::Result<()> {
-        Ok(self.database.flush().map(drop)?)
-    }
-
     #[cfg(test)]
-    pub(super) fn damage_graph(&self) {
-        let key = self.graph.first().unwrap().unwrap().0;
-        self.graph.insert(key, "not a graph").unwrap();
-        self.database.flush().unwrap();
+    pub(super) fn damage_graph(&self) -> anyhow::Result<()> {
+        let key = self.graph.first()?.context("there is no graph")?.0;
+        self.graph.insert(key, "not a graph")?;
+        Ok(self.database.flush().map(drop)?)
     }
 }
 

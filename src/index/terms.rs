@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 
-use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::fold;
 use super::stemming::{StopWords, stems};
 use crate::locale::Language;
 
@@ -107,16 +107,6 @@ pub(crate) fn distinct_words(text: &str) -> HashSet<String> {
 /// Whether both have at least this share of the words that either has.
 pub(crate) fn are_alike(first: &HashSet<String>, second: &HashSet<String>, share: f32) -> bool {
     first.intersection(second).count() as f32 >= share * first.union(second).count() as f32
-}
-
-/// Lower case without accents, and Norwegian letters as they are typed on a keyboard without them.
-pub(crate) fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    let composed = text.nfkc().collect::<String>().to_lowercase();
-    let spelled = composed.replace('å', "aa").replace('ø', "oe").replace('æ', "ae").replace('’', "'");
-    spelled.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).nfc().collect()
 }
 
 fn parts(word: &str) -> Vec<&str> {

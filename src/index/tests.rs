@@ -1,3 +1,5 @@
+use anyhow::ensure;
+
 use super::*;
 use crate::document::{Block, Section};
 use crate::models::{Embedder, Model};
@@ -88,7 +90,7 @@ fn a_restart_embeds_nothing_even_with_a_damaged_graph() {
     let state = tempfile::tempdir().unwrap();
     let index = open(&state);
     publish(&index, vec![page("a", &["Apples."])]).unwrap();
-    index.store.damage_graph();
+    index.write(|store| store.damage_graph()).unwrap();
     drop(index);
 
     let index = open(&state);
@@ -118,6 +120,22 @@ fn another_embedder_of_the_same_size_rebuilds() {
         (changes.embedded, changes.rebuilt.as_deref()),
         (2, Some("the embedder has changed from letters to other"))
     );
+}
+
+#[test]
+fn matching_the_embedder_keeps_the_pages_of_a_reload_that_it_waited_for() {
+    let state = tempfile::tempdir().unwrap();
+    let index = open(&state);
+    publish(&index, vec![page("a", &["Apples."])]).unwrap();
+    let reload = index.publisher();
+    std::thread::scope(|scope| {
+        scope.spawn(|| index.match_embedder(&embedding("other")).unwrap());
+        std::thread::sleep(Duration::from_millis(200));
+        let pages =
+            [page("a", &["Apples."]), page("b", &["Boats."])].map(|page| StoredPage::cut(page).unwrap());
+        reload.publish(pages.into(), &HashSet::new(), &embedding("other"), None).unwrap();
+    });
+    assert_eq!(index.snapshot().pages().len(), 2);
 }
 
 #[test]

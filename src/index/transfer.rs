@@ -1,8 +1,8 @@
 //! Takes a snapshot's contents out, and publishes them elsewhere without embedding them again.
 
 use std::collections::HashSet;
+use std::time::SystemTime;
 
-use super::store::explain_failed_write;
 use super::{Changes, Index, Snapshot, StoredPage};
 use crate::models::Embedding;
 
@@ -11,6 +11,8 @@ pub(crate) struct Contents {
     pub pages: Vec<StoredPage>,
     /// A key stands for an embedder and a text, so another embedder's vectors are never used.
     pub vectors: Vec<(u64, Vec<f32>)>,
+    /// When another process published them. They then replace only an earlier snapshot.
+    pub published: Option<SystemTime>,
 }
 
 impl Snapshot {
@@ -21,14 +23,15 @@ impl Snapshot {
 
 impl Index {
     pub(crate) fn import(&self, contents: Contents, embedding: &Embedding) -> anyhow::Result<Changes> {
-        for (key, vector) in contents.vectors {
-            self.store.save_vector(key, &vector).map_err(explain_failed_write)?;
+        let (publisher, Contents { pages, vectors, published }) = (self.publisher(), contents);
+        if published.is_some() && published <= publisher.previous.published() {
+            return Ok(Changes::default());
         }
-        let pages = contents.pages.into_iter().map(StoredPage::with_digest).collect::<anyhow::Result<_>>()?;
-        self.publish_cut(pages, &HashSet::new(), embedding).map_err(explain_failed_write)
-    }
-
-    pub(crate) fn flush(&self) -> anyhow::Result<()> {
-        self.store.flush()
+        self.write(|store| {
+            let mut missing = vectors.iter().filter(|(key, _)| !store.has_vector(*key));
+            missing.try_for_each(|(key, vector)| store.save_vector(*key, vector))
+        })?;
+        let pages = pages.into_iter().map(StoredPage::with_digest).collect::<anyhow::Result<_>>()?;
+        publisher.publish(pages, &HashSet::new(), embedding, published)
     }
 }

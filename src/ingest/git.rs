@@ -1,22 +1,15 @@
 //! A git repository, through the `git` program so that the operator's keys and credential helpers work.
 
 use std::io::{Read, Seek};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, bail, ensure};
-use url::Url;
 
-use super::site::encode_path;
+use super::checkout::{Checkout, files_url};
 use super::{Context, Harvest, folder, limits};
 use crate::config::{Repository, Source};
-
-pub(super) struct Checkout {
-    pub folder: PathBuf,
-    /// Where a browser shows the repository's files, if its host is one that we know.
-    pub files_url: Option<Url>,
-}
 
 pub(super) fn read(repository: &Repository, source: &Source, context: &Context) -> anyhow::Result<Harvest> {
     let url = repository.public_url();
@@ -108,37 +101,4 @@ fn run(folder: &Path, arguments: &[&str]) -> anyhow::Result<()> {
         String::from_utf8_lossy(&said).lines().next().unwrap_or("nothing")
     );
     Ok(())
-}
-
-pub(super) fn files_url(repository: &str, branch: Option<&str>) -> Option<Url> {
-    let found =
-        regex!(r"^(?:[a-z]+://)?(?:git@)?(github\.com|gitlab\.com|codeberg\.org)[:/](.+?)(?:\.git)?/?$")
-            .captures(repository)?;
-    let view = match &found[1] {
-        "github.com" => "blob",
-        "gitlab.com" => "-/blob",
-        _ => "src",
-    };
-    format!("https://{}/{}/{view}/{}/", &found[1], &found[2], encode_path(branch.unwrap_or("HEAD")))
-        .parse()
-        .ok()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_known_host_gives_links_to_its_file_view() {
-        let link = |url, branch| files_url(url, branch).map(String::from);
-        assert_eq!(
-            link("git@github.com:team/manual.git", None).unwrap(),
-            "https://github.com/team/manual/blob/HEAD/"
-        );
-        assert_eq!(
-            link("https://gitlab.com/a/b/c", Some("v1")).unwrap(),
-            "https://gitlab.com/a/b/c/-/blob/v1/"
-        );
-        assert_eq!(link("https://example.org/manual.git", None), None);
-    }
 }

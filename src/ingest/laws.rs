@@ -1,6 +1,6 @@
 //! Makes headings of a law's articles, so that they are cited by number however the law was saved.
 
-use super::outline::Part;
+use super::part::Part;
 use crate::document::Block;
 
 /// Below every heading that a format can have.

@@ -9,6 +9,7 @@ macro_rules! regex {
     }};
 }
 
+mod checkout;
 mod folder;
 mod formats;
 mod git;
@@ -16,6 +17,7 @@ mod laws;
 mod limits;
 mod link_check;
 mod outline;
+mod part;
 mod site;
 #[cfg(test)]
 mod tests;

@@ -3,8 +3,9 @@
 use anyhow::ensure;
 
 use super::laws;
+use super::part::Part;
 use crate::document::inline::{shortened, without_backticks};
-use crate::document::{Block, Link, Page, Section};
+use crate::document::{Page, Section};
 
 /// Headings are copied into every passage below them.
 const LONGEST_HEADING_CHARS: usize = 400;
@@ -14,19 +15,6 @@ pub(super) struct Outline {
     /// A title from outside the text, such as front matter.
     pub title: Option<String>,
     pub parts: Vec<Part>,
-}
-
-#[derive(Debug, PartialEq)]
-pub(super) enum Part {
-    Heading {
-        level: u8,
-        text: String,
-        anchor: Option<String>,
-    },
-    /// The same section goes on at another anchor, such as a PDF's next page.
-    Anchor(String),
-    Block(Block),
-    Link(Link),
 }
 
 impl Outline {

@@ -12,6 +12,7 @@ mod local;
 mod memo;
 mod priority;
 mod prompts;
+mod redaction;
 #[cfg(test)]
 mod reference_tests;
 mod remote_embedder;
@@ -43,7 +44,7 @@ use remote_embedder::RemoteEmbedder;
 use remote_llm::RemoteLlm;
 use remote_reranker::RemoteReranker;
 use server::Server;
-pub(crate) use session::{BYTES_PER_TOKEN, LlmSession, Usage};
+pub(crate) use session::{BYTES_PER_TOKEN, LlmGate, LlmSession, Usage};
 
 /// The models of one collection. Any but the embedder may be left out.
 pub(crate) struct Models {

@@ -60,7 +60,7 @@ impl Llm for RemoteLlm {
             };
             let outcome = self.server.post(call, Completion::read);
             let unserved = outcome.as_ref().err().and_then(|error| error.downcast_ref::<Unserved>());
-            let rejection = unserved.filter(|unserved| unserved.is_rejection).map(ToString::to_string);
+            let rejection = unserved.and_then(|unserved| unserved.rejection.clone());
             let (adapted, shrunk) = match (&outcome, &rejection) {
                 // A model that lost the start of its prompt rambles, and lacks no room to think.
                 (Ok(completion), _) => match dialect.uncut(prompt, completion) {

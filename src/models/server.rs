@@ -10,6 +10,7 @@ use tokio::runtime::Handle;
 use tokio::time::timeout_at;
 
 use super::health::{Health, Permission};
+use super::redaction::without_quotation;
 use crate::config::Secret;
 use crate::metrics;
 
@@ -75,13 +76,13 @@ struct Refusal {
 #[error("{cause}")]
 pub(super) struct Unserved {
     cause: String,
-    /// Whether the server blames the request.
-    pub is_rejection: bool,
+    /// The server's reason, if it blames the request. It may quote an asker, so it is never logged.
+    pub rejection: Option<String>,
 }
 
 impl Unserved {
     fn because(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), is_rejection: false }
+        Self { cause: cause.into(), rejection: None }
     }
 }
 
@@ -150,9 +151,14 @@ impl Server {
                 }
             }
             Ok(Err(error)) => {
-                let refusal = refusal(&error).map(|refusal| (refusal.status, refusal.retry_after));
+                let refusal = refusal_of(&error).map(|refusal| (refusal.status, refusal.retry_after));
                 let is_rejection = refusal.is_some_and(|(status, _)| FAULTS_OF_ONE_REQUEST.contains(&status));
-                let unserved = Unserved { cause: self.describe(error), is_rejection };
+                let whole = self.describe(&error);
+                let cause = match refusal_of(&error) {
+                    Some(_) => without_quotation(&whole, &call.body),
+                    None => whole.clone(),
+                };
+                let unserved = Unserved { cause, rejection: is_rejection.then_some(whole) };
                 (unserved.into(), refusal.and_then(|(_, wait)| wait))
             }
             Err(_) => (anyhow!(TOO_SLOW), None),
@@ -162,7 +168,7 @@ impl Server {
             Endpoint::Embeddings => "embeddings",
             Endpoint::Rerank => "reranker",
         });
-        if !error.downcast_ref::<Unserved>().is_some_and(|unserved| unserved.is_rejection) {
+        if error.downcast_ref::<Unserved>().is_none_or(|unserved| unserved.rejection.is_none()) {
             self.health.failed(&error.to_string(), retry_after, Instant::now());
         }
         Err(error)
@@ -208,7 +214,7 @@ impl Server {
         Err(Failure::Refused(Refusal { status, retry_after: None, message }))
     }
 
-    fn describe(&self, error: Failure) -> String {
+    fn describe(&self, error: &Failure) -> String {
         let mut text = error.to_string();
         if let Some(key) = self.key.as_ref().filter(|key| !key.expose().is_empty()) {
             text = text.replace(key.expose(), "[key]");
@@ -245,7 +251,7 @@ fn error_message(body: &Value) -> Option<String> {
     }
 }
 
-fn refusal(error: &Failure) -> Option<&Refusal> {
+fn refusal_of(error: &Failure) -> Option<&Refusal> {
     let Failure::Refused(refusal) = error else { return None };
     Some(refusal)
 }
@@ -255,7 +261,7 @@ fn wait_before_retry(error: &Failure, usual: Duration) -> Option<Duration> {
     if matches!(error, Failure::Unreachable(_)) {
         return Some(usual);
     }
-    let Refusal { status, retry_after, .. } = refusal(error)?;
+    let Refusal { status, retry_after, .. } = refusal_of(error)?;
     (status.is_server_error() || *status == StatusCode::TOO_MANY_REQUESTS)
         .then(|| retry_after.unwrap_or(usual))
 }

@@ -20,9 +20,26 @@ const MOST_SHRINKS: usize = 5;
 pub(crate) struct LlmSession<'a> {
     llm: &'a dyn Llm,
     pub prompts: &'a Prompts,
-    deadline: Instant,
+    gate: &'a dyn LlmGate,
     usage: Cell<Usage>,
     has_failed: Cell<bool>,
+}
+
+/// Says when a session's calls may be made.
+pub(crate) trait LlmGate {
+    /// By which they must end.
+    fn deadline(&self) -> Instant;
+
+    fn pass(&self, call: &dyn Fn() -> anyhow::Result<Completion>) -> anyhow::Result<Completion> {
+        call()
+    }
+}
+
+/// A deadline alone, for work that takes no turn.
+impl LlmGate for Instant {
+    fn deadline(&self) -> Instant {
+        *self
+    }
 }
 
 /// Of the calls that the server took on. One that it refused costs nothing.
@@ -34,8 +51,8 @@ pub(crate) struct Usage {
 }
 
 impl<'a> LlmSession<'a> {
-    pub(crate) fn new(llm: &'a dyn Llm, prompts: &'a Prompts, deadline: Instant) -> Self {
-        Self { llm, prompts, deadline, usage: Cell::default(), has_failed: Cell::new(false) }
+    pub(crate) fn new(llm: &'a dyn Llm, prompts: &'a Prompts, gate: &'a dyn LlmGate) -> Self {
+        Self { llm, prompts, gate, usage: Cell::default(), has_failed: Cell::new(false) }
     }
 
     /// Sends as many of the passages as fit, which come in order of need, and gives the numbers of those.
@@ -48,7 +65,7 @@ impl<'a> LlmSession<'a> {
             let room = self.llm.prompt_tokens();
             let fitted = self.fitted(task, variables, room.saturating_mul(BYTES_PER_TOKEN))?;
             let prompt = self.prompts.render(task, &fitted)?;
-            let error = match self.llm.complete(&prompt, self.deadline) {
+            let error = match self.gate.pass(&|| self.llm.complete(&prompt, self.gate.deadline())) {
                 Ok(completion) => {
                     self.count(&prompt, Some(&completion));
                     return Ok((completion, fitted.passages.iter().map(|passage| passage.number).collect()));

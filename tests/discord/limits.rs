@@ -62,10 +62,48 @@ fn interactions_are_acknowledged_during_a_ten_second_llm_call() {
 }
 
 #[test]
-fn a_crowd_is_acknowledged_and_each_gets_an_answer_or_busy() {
+fn a_crowd_of_a_hundred_all_get_an_answer() {
     let scene = Scene::new("");
-    let crowd: Vec<_> = (1..=60).map(|user| scene.discord.send(ask(QUESTION).by(user, "Ada"))).collect();
+    let crowd: Vec<_> = (1..=100).map(|user| scene.discord.send(ask(QUESTION).by(user, "Ada"))).collect();
     let replies: Vec<_> = crowd.into_iter().map(|pending| pending.reply().text()).collect();
-    assert!(replies.iter().all(|text| text.contains("port 8080") || text.contains("busy")), "{replies:#?}");
-    assert!(replies.iter().filter(|text| text.contains("port 8080")).count() >= 36);
+    assert!(replies.iter().all(|text| text.contains("port 8080")), "{replies:#?}");
+}
+
+#[test]
+fn one_members_claims_hold_one_slot_between_them() {
+    const CLAIM: &str = "Backups run every night at two.";
+    let scene = Scene::new("limits.concurrent = 2");
+    scene.ai.hold(CLAIM);
+    let claims = [(); 5].map(|()| scene.discord.send(verify(CLAIM)).acknowledged());
+    assert_contains(scene.discord.invoke(ask(QUESTION).by(2, "Grace")).description(), "port 8080");
+    scene.ai.release();
+    for claim in claims {
+        assert_contains(&claim.reply().text(), "every night");
+    }
+}
+
+#[test]
+fn a_guild_is_served_before_the_backlog_of_another() {
+    let scene = Scene::new("limits.concurrent = 1");
+    scene.ai.hold("?");
+    let backlog: Vec<_> = (1..=6)
+        .map(|user| scene.discord.send(ask(&format!("{BACKUPS} {user}")).by(user, "Ada")).acknowledged())
+        .collect();
+    let other = scene.discord.send(ask(QUESTION).by(7, "Grace").in_channel(OTHER_GENERAL)).acknowledged();
+    scene.settle();
+    scene.ai.take_embedded();
+    scene.ai.release();
+    backlog.into_iter().chain([other]).for_each(|pending| drop(pending.reply()));
+    let order = scene.ai.embedded();
+    assert!(order.iter().take(3).any(|text| text == QUESTION), "{order:#?}");
+}
+
+#[test]
+fn waiting_for_the_llm_holds_no_slot() {
+    let scene = Scene::arranged(|project, ai| project.with_llm(&ai.url()).config("limits.concurrent = 1"));
+    scene.ai.script(Scripted::text("The server listens on port 8080. [1]").after(Duration::from_secs(50)));
+    let slow = scene.discord.send(ask(QUESTION)).acknowledged();
+    scene.ai.wait_for_chat_requests(2);
+    let found = scene.discord.invoke(Invocation::slash("search").option("query", "port").by(2, "Grace"));
+    assert!(found.text().contains("port 8080") && !slow.has_reply());
 }

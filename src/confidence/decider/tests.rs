@@ -1,4 +1,5 @@
 use super::*;
+use crate::confidence::Drafted;
 use crate::confidence::signals;
 
 fn lineup() -> Lineup {

@@ -11,6 +11,7 @@ mod markdown;
 mod review;
 mod sources;
 mod staff;
+mod statements;
 mod verdict;
 
 use crate::locale::{Language, Phrase, Wording};

@@ -2,8 +2,8 @@
 
 use poise::serenity_prelude::{Colour, CreateEmbed};
 
-use super::answer::{KEPT_FOR_ANSWER, answer};
 use super::card::{self, Card, Echo};
+use super::statements::{KEPT_FOR_ANSWER, answer};
 use super::{Voice, fit, markdown, sources};
 use crate::ledger::{Entry, Ruling, Text, Transcript};
 use crate::locale::Phrase;

@@ -10,8 +10,8 @@ use std::sync::Arc;
 use anyhow::{Context as _, ensure};
 use rayon::prelude::*;
 
+use super::checkout::Checkout;
 use super::formats::{self, Format, Includes, Origin};
-use super::git::Checkout;
 use super::site::Site;
 use super::{Context, Harvest, limits};
 use crate::config::Source;

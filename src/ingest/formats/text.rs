@@ -3,7 +3,8 @@
 use super::{dedent, indent_of, tidy, unwrap_onto};
 use crate::document::Block;
 use crate::ingest::laws;
-use crate::ingest::outline::{Outline, Part};
+use crate::ingest::outline::Outline;
+use crate::ingest::part::Part;
 
 pub(super) fn read(text: &str) -> Outline {
     let lines: Vec<&str> = text.lines().collect();

@@ -7,13 +7,12 @@ mod project;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
 use super::Context;
+use super::checkout::{Checkout, encode_path, files_url};
 use super::formats::{Format, FrontMatter};
-use super::git::{self, Checkout};
 use crate::config::{Generator, Source};
 pub(super) use anchors::{Anchors, Slugs};
 use project::Project;
@@ -183,7 +182,7 @@ fn is_built_copy(file: &Path, root: &Path) -> bool {
 fn file_view(base: &Base, root: &Path, generator: Option<Generator>) -> Option<(Base, PathBuf)> {
     let is_folder = regex!(r"/(tree|blob|src)/").is_match(base.url.path());
     let depth = base.url.path().split('/').filter(|segment| !segment.is_empty()).count();
-    match git::files_url(&base.url[..url::Position::AfterPath], None) {
+    match files_url(&base.url[..url::Position::AfterPath], None) {
         Some(_) if is_folder => Some((base.clone(), root.to_owned())),
         Some(url) if depth == 2 => {
             let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(root);
@@ -198,13 +197,6 @@ impl Base {
         let base = self.url[..url::Position::AfterPath].trim_end_matches('/');
         if self.is_implied { encode_path(path) } else { format!("{base}/{}", encode_path(path)) }
     }
-}
-
-/// Brackets are encoded too, since they would end a Markdown link.
-pub(super) fn encode_path(path: &str) -> String {
-    const RESERVED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-    utf8_percent_encode(path, RESERVED).to_string()
 }
 
 /// A relative path as pages are named: `/` between its parts, and composed accents even from macOS.

@@ -11,8 +11,8 @@ use super::balance::Balance;
 use super::lanes::Gelu;
 use super::linear::{Linear, block_tokens};
 use super::ops::{LayerNorm, add};
-use super::packed::Slab;
 use super::self_attention::{AttentionPlan, SelfAttention};
+use super::slab::Slab;
 use super::weights::DenseWeights;
 
 /// A layer as its architecture describes it, with the large weights still in their file.

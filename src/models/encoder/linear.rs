@@ -11,7 +11,7 @@ use super::kernels::{
     GROUP_INPUTS, Group, Kernel, LARGEST_SUM, PANEL_OUTPUTS, Panel, Product, TILE_TOKENS, Token,
 };
 use super::lanes::Quantise;
-use super::packed::Slab;
+use super::slab::Slab;
 use super::weights::DenseWeights;
 use crate::models::dot;
 

@@ -16,6 +16,7 @@ mod ops;
 mod packed;
 mod pooling;
 mod self_attention;
+mod slab;
 mod vocabulary;
 mod weights;
 

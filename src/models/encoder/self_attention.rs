@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::attention::{Head, Positions};
 use super::balance::Balance;
 use super::linear::{Linear, block_tokens};
-use super::packed::Slab;
+use super::slab::Slab;
 use super::weights::DenseWeights;
 
 pub(super) struct AttentionPlan {

@@ -8,7 +8,7 @@ use super::table;
 use crate::document::{Block, Link, inline};
 use crate::ingest::formats::tidy;
 use crate::ingest::limits::check_depth;
-use crate::ingest::outline::Part;
+use crate::ingest::part::Part;
 
 const BLOCKS: &[&str] = &[
     "address",
@@ -186,7 +186,7 @@ impl Reader {
                 {
                     self.term(caption);
                 }
-                self.parts.extend(table::read(element).map(Part::Block));
+                self.parts.extend(table::read(element, line_of).map(Part::Block));
             }
             _ => self.children(element),
         }

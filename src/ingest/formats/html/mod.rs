@@ -11,7 +11,7 @@ use html5ever::tendril::TendrilSink;
 use scraper::{Html, HtmlTreeSink};
 
 use crate::ingest::limits;
-use crate::ingest::outline::Part;
+use crate::ingest::part::Part;
 pub(crate) use page::WebPage;
 
 pub(super) fn read_fragment(html: &str) -> anyhow::Result<Vec<Part>> {

@@ -2,7 +2,6 @@
 
 use scraper::ElementRef;
 
-use super::blocks::line_of;
 use super::noise::is_noise;
 use crate::document::Block;
 
@@ -11,7 +10,8 @@ const WIDEST_SPAN: usize = 100;
 /// A longer merged cell is a remark, not a label, and is written once.
 const LONGEST_COPIED_BYTES: usize = 200;
 
-pub(super) fn read(table: ElementRef) -> Option<Block> {
+/// `line_of` gives a cell's text.
+pub(super) fn read(table: ElementRef, line_of: fn(ElementRef) -> String) -> Option<Block> {
     let (mut header, mut rows) = (Vec::<String>::new(), Vec::new());
     let mut from_above: Vec<(usize, String)> = Vec::new();
     for row in rows_of(table) {
@@ -19,7 +19,7 @@ pub(super) fn read(table: ElementRef) -> Option<Block> {
             row.parent().and_then(ElementRef::wrap).is_some_and(|parent| parent.value().name() == "thead");
         let is_header =
             rows.is_empty() && (in_head || row.child_elements().all(|cell| cell.value().name() == "th"));
-        let cells = cells_of(row, is_header, &mut from_above);
+        let cells = cells_of(row, is_header, &mut from_above, line_of);
         if is_header {
             header.resize(header.len().max(cells.len()), String::new());
             for (name, cell) in
@@ -54,7 +54,12 @@ fn rows_of(table: ElementRef<'_>) -> impl Iterator<Item = ElementRef<'_>> {
         .filter(|row| row.value().name() == "tr" && !is_noise(*row))
 }
 
-fn cells_of(row: ElementRef, is_header: bool, from_above: &mut Vec<(usize, String)>) -> Vec<String> {
+fn cells_of(
+    row: ElementRef,
+    is_header: bool,
+    from_above: &mut Vec<(usize, String)>,
+    line_of: fn(ElementRef) -> String,
+) -> Vec<String> {
     let mut cells = Vec::new();
     let mut written = row.child_elements();
     loop {

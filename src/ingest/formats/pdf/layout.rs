@@ -6,7 +6,8 @@ use super::lines::Line;
 use crate::document::Block;
 use crate::ingest::formats::{text, tidy, unwrap_onto};
 use crate::ingest::laws;
-use crate::ingest::outline::{Outline, Part};
+use crate::ingest::outline::Outline;
+use crate::ingest::part::Part;
 
 pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
     drop_running_lines(&mut pages);

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 use super::{Origin, dedent, escape, html, indent_of};
 use crate::document::inline::without_backticks;
 use crate::ingest::limits;
-use crate::ingest::outline::{Outline, Part};
+use crate::ingest::outline::Outline;
+use crate::ingest::part::Part;
 use crate::ingest::site::Anchors;
 
 pub(super) fn read(text: &str, origin: &Origin) -> anyhow::Result<Outline> {

@@ -1,0 +1,65 @@
+//! A page as the index holds it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::document::{Link, Page, Passage, cut_into_passages, inline};
+
+pub(super) type Digest = [u8; 32];
+
+/// A page cut into passages.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct StoredPage {
+    pub path: String,
+    pub source: String,
+    pub title: String,
+    pub link: Option<String>,
+    pub version: Option<String>,
+    pub passages: Vec<Passage>,
+    /// Not written when empty, so that a record without links is the same as in the first release.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub links: Vec<Link>,
+    #[serde(skip)]
+    pub(super) digest: Digest,
+}
+
+impl StoredPage {
+    pub(crate) fn cut(page: Page) -> anyhow::Result<Self> {
+        let passages = cut_into_passages(&page);
+        let Page { path, source, title, link, version, links, .. } = page;
+        Self { path, source, title, link, version, passages, links, digest: Digest::default() }.with_digest()
+    }
+
+    pub(super) fn with_digest(self) -> anyhow::Result<Self> {
+        Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&self)?).into(), ..self })
+    }
+
+    /// Changes whenever the page's text or address does. Staff answers store it, so it leaves out the links, and
+    /// the path, which another source beside this one changes.
+    pub(crate) fn revision(&self) -> String {
+        short_hash(&(&self.title, &self.link, &self.version, &self.passages))
+    }
+
+    /// Whether it is as it was when it had this path and revision. The first release's covered the path.
+    pub(crate) fn is_unchanged_since(&self, path: &str, revision: &str) -> bool {
+        let Self { source, title, link, version, passages, .. } = self;
+        revision == self.revision() || revision == short_hash(&(path, source, title, link, version, passages))
+    }
+
+    /// Whether this was its path before a second source came, or went.
+    pub(super) fn was_called(&self, path: &str) -> bool {
+        let is_prefixed = |long: &str, short: &str| {
+            long.strip_prefix(&self.source).and_then(|rest| rest.strip_prefix('/')) == Some(short)
+        };
+        is_prefixed(&self.path, path) || is_prefixed(path, &self.path)
+    }
+
+    /// The title and the passage's trail, as the models read them.
+    pub(crate) fn heading(&self, passage: &Passage) -> String {
+        let headings = std::iter::once(&self.title).chain(&passage.trail);
+        headings.map(|heading| inline::without_backticks(heading)).collect::<Vec<_>>().join(" > ")
+    }
+}
+
+fn short_hash(value: &impl Serialize) -> String {
+    blake3::hash(&postcard::to_stdvec(value).expect("memory can be written")).to_hex()[..32].to_owned()
+}
