@@ -3,6 +3,8 @@
 //!     cargo bench --bench load -- burst
 //!     cargo bench --bench load -- steady [SECONDS]
 //!     cargo bench --bench load -- models DOCS
+//!     cargo bench --bench load -- crowd SET [PEOPLE]
+//!     cargo bench --bench load -- shared
 //!
 //! `FOOTNOTE_BINARY` names another program to run, such as a script that starts the bot under a memory cap.
 
@@ -12,6 +14,8 @@ pub mod bot;
 pub mod discord;
 #[path = "../tests/support/openai.rs"]
 pub mod openai;
+#[path = "../tests/support/postgres.rs"]
+pub mod postgres;
 #[path = "../tests/support/project.rs"]
 pub mod project;
 
@@ -19,13 +23,14 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use bot::Bot;
+use discord::world::{GENERAL, OTHER_GENERAL};
 use discord::{Discord, Invocation, MANAGE_GUILD, Pending, Reply};
 use openai::FakeOpenAi;
+use postgres::Postgres;
 use project::Project;
 
 const PAGES: u64 = 200;
 const CROWD: u64 = 500;
-/// Enough for the ledger to outgrow its cache, before which memory can't level off.
 const STEADY_PER_SECOND: u32 = 25;
 
 fn main() {
@@ -35,7 +40,10 @@ fn main() {
         ["steady"] => steady(600),
         ["steady", seconds] => steady(seconds.parse().expect("a number of seconds")),
         ["models", docs] => with_real_models(docs),
-        _ => panic!("choose burst, steady [SECONDS] or models DOCS"),
+        ["crowd", set] => crowd(set, 100),
+        ["crowd", set, people] => crowd(set, people.parse().expect("a number of people")),
+        ["shared"] => shared(),
+        _ => panic!("choose burst, steady [SECONDS], models DOCS, crowd SET [PEOPLE] or shared"),
     }
 }
 
@@ -143,6 +151,89 @@ fn with_real_models(docs: &str) {
     );
 }
 
+/// With the default models, people in one guild all send the messages of a labelled set at once, and then one
+/// person in another guild does.
+fn crowd(set: &str, people: u64) {
+    let (discord, set) = (Discord::start(), std::fs::canonicalize(set).expect("a labelled set"));
+    let project = Project::with_real_models()
+        .config(&format!("docs = {:?}\ndocs_url = 'https://example.org/'", set.join("docs")));
+    let _bot = start(&project, &discord);
+    let cases = std::fs::read_to_string(set.join("questions.jsonl")).unwrap();
+    let cases: Vec<serde_json::Value> =
+        cases.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    // No two texts are the same, or the models' results would be recalled and not worked out.
+    let ask = |user: u64| {
+        let text: String =
+            cases[user as usize % cases.len()]["question"].as_str().unwrap().chars().take(3900).collect();
+        Invocation::slash("ask")
+            .option("question", format!("Ticket {user}: {text}"))
+            .by(1000 + user, "Member")
+    };
+    let started = Instant::now();
+    let mut waiting = discord.send_at_once((0..people).map(ask));
+    waiting.push(discord.send(ask(people).in_channel(OTHER_GENERAL)));
+    let mut times = vec![None; waiting.len()];
+    while times.contains(&None) {
+        std::thread::sleep(Duration::from_millis(100));
+        for (time, _) in times.iter_mut().zip(&waiting).filter(|(_, pending)| pending.has_reply()) {
+            time.get_or_insert(started.elapsed());
+        }
+    }
+    println!("the other guild's asker waited {:.1?}", times[people as usize].unwrap());
+    let mut outcomes = BTreeMap::<_, Vec<Duration>>::new();
+    for (pending, time) in waiting.into_iter().zip(times).take(people as usize) {
+        outcomes.entry(outcome(&pending.reply())).or_default().extend(time);
+    }
+    for (outcome, mut times) in outcomes {
+        times.sort();
+        println!(
+            "{outcome}: {}, after {:.1?} (median) and {:.1?} (last)",
+            times.len(),
+            times[times.len() / 2],
+            times[times.len() - 1]
+        );
+    }
+}
+
+/// The same questions and votes from two guilds, on SQLite and then on PostgreSQL with one process and with two.
+fn shared() {
+    const ROUNDS: u64 = 60;
+    const AT_ONCE: u64 = 50;
+    let mut first = None;
+    for (name, shards) in
+        [("SQLite", &["0/1"][..]), ("PostgreSQL", &["0/1"]), ("PostgreSQL", &["0/2", "1/2"])]
+    {
+        let (ai, discord, postgres, keys) =
+            (FakeOpenAi::start(), Discord::start(), Postgres::start(), Project::empty());
+        let url = if name == "SQLite" { String::new() } else { postgres.url() };
+        let process = |shards: &&str| {
+            let project = manual(&ai).config(&format!("privacy.keys = {:?}", keys.path("keys")));
+            project.env("FOOTNOTE_DATABASE_URL", &url).env("FOOTNOTE_SHARDS", shards)
+        };
+        let projects: Vec<Project> = shards.iter().map(process).collect();
+        let _bots: Vec<Bot> = projects.iter().map(|project| start(project, &discord)).collect();
+        let (embedded, started) = (ai.take_embedded().len(), Instant::now());
+        for round in 0..ROUNDS {
+            let users = round * AT_ONCE..(round + 1) * AT_ONCE;
+            let asking =
+                users.map(|user| ask(user).in_channel([GENERAL, OTHER_GENERAL][(user / 4 % 2) as usize]));
+            let replies: Vec<Reply> = discord.send_at_once(asking).into_iter().map(Pending::reply).collect();
+            assert!(replies.iter().all(|reply| !reply.buttons().is_empty()), "every exchange is recorded");
+            let votes = replies.iter().filter(|reply| outcome(reply) == "answer").take(5);
+            discord
+                .send_at_once(votes.map(|answer| Invocation::press(answer, "Helpful")))
+                .into_iter()
+                .for_each(|vote| drop(vote.reply()));
+        }
+        let rate = (ROUNDS * AT_ONCE) as f64 / started.elapsed().as_secs_f64();
+        println!(
+            "{} on {name}: {rate:.0} questions a second, {:.2} of the first; {embedded} passages embedded",
+            shards.len(),
+            rate / *first.get_or_insert(rate)
+        );
+    }
+}
+
 fn start(project: &Project, discord: &Discord) -> Bot {
     let built = Bot::command(project, discord, discord::TOKEN);
     let Some(program) = std::env::var_os("FOOTNOTE_BINARY") else {
@@ -188,6 +279,7 @@ fn reload() -> Invocation {
 fn outcome(reply: &Reply) -> &'static str {
     match reply.footer() {
         "" if reply.content.contains("busy") => "busy",
+        "" if reply.content.contains("too long") => "timeout",
         "" => panic!("neither an answer, a fallback nor busy: {reply:#?}"),
         label if label.contains("No answer") => "fallback",
         _ => "answer",

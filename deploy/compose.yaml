@@ -1,5 +1,6 @@
 # docker compose up --detach                     the bot alone, which quotes
 # docker compose --profile ollama up --detach    with a local LLM; see docs/operations.md
+# docker compose --profile postgres up --detach  with the ledger in PostgreSQL; see docs/storage.md
 #
 # Put DISCORD_TOKEN, FOOTNOTE_DOCS_URL and any other variables in a file named .env beside this one.
 name: footnote
@@ -10,6 +11,8 @@ services:
     image: footnote
     restart: unless-stopped
     env_file: .env
+    depends_on:
+      postgres: { condition: service_healthy, required: false }
     configs:
       - source: footnote
         target: /data/footnote.toml
@@ -40,6 +43,21 @@ services:
     volumes:
       - ollama:/root/.ollama
 
+  postgres:
+    profiles: [postgres]
+    image: postgres:17
+    environment:
+      POSTGRES_USER: footnote
+      # The image refuses to start without one.
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+      POSTGRES_INITDB_ARGS: --data-checksums
+    restart: unless-stopped
+    volumes:
+      - postgres:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, footnote]
+      interval: 5s
+
 configs:
   footnote:
     file: footnote.toml
@@ -47,3 +65,4 @@ configs:
 volumes:
   data:
   ollama:
+  postgres:

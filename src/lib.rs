@@ -10,10 +10,8 @@
 //! # }
 //! ```
 
-mod backup;
 mod check;
 mod cli;
-mod community;
 mod confidence;
 mod config;
 mod discord;
@@ -27,11 +25,13 @@ mod index;
 mod ingest;
 mod ledger;
 mod locale;
+mod mcp;
 mod message;
 mod metrics;
 mod models;
 mod progress;
 mod retrieve;
+mod service;
 mod storage;
 mod understand;
 

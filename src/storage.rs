@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-const FORMAT_FILE: &str = "format-version";
+pub(crate) const FORMAT_FILE: &str = "format-version";
 /// sled's lock can outlive its last owner for a moment.
 const LOCK_RETRIES: u32 = 10;
 
@@ -19,7 +19,7 @@ pub(crate) enum Unwritable {
     #[error("{} can't be written, as its disk is full; check that the disk has room", .0.display())]
     Full(PathBuf),
     #[error(
-        "{} is read-only for this user, and nothing in it is damaged; let Footnote write there, or choose another \
+        "{} is read-only for this user; let Footnote write there, or choose another \
          state folder with --state", .0.display()
     )]
     ReadOnly(PathBuf),
@@ -160,4 +160,13 @@ pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 /// Makes the creation or deletion of a file in it durable. Windows can't, and needn't.
 pub(crate) fn sync_folder(folder: &Path) -> std::io::Result<()> {
     if cfg!(unix) { std::fs::File::open(folder)?.sync_all() } else { Ok(()) }
+}
+
+/// Runs `work` off the async workers. A panic costs one call.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+) -> anyhow::Result<T> {
+    let span = tracing::Span::current();
+    let finished = tokio::task::spawn_blocking(move || span.in_scope(work)).await;
+    finished.map_err(|error| anyhow::anyhow!("an internal fault stopped the work: {error}"))?
 }

@@ -1,12 +1,13 @@
 //! `footnote backup` and `footnote restore`
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
 use super::Output;
-use super::task::{Held, Outcome};
-use crate::backup::{self, Summary};
+use super::output::Printout;
+use crate::service::{Service, Summary};
 use crate::storage::write_whole;
 
 #[derive(clap::Args)]
@@ -40,34 +41,42 @@ impl Arguments {
     }
 }
 
-pub(super) async fn make(held: &Held, index_only: bool, output: Output) -> anyhow::Result<Outcome> {
-    // Whoever keeps the keys apart from the ledger doesn't want them in one file.
-    let with_keys = held.settings.privacy.keys.is_none();
-    let ledger = if index_only {
-        None
-    } else {
-        held.with_ledger(move |ledger| ledger.map(|ledger| ledger.export(with_keys)).transpose()).await?
-    };
-    let engines = held.engines.clone();
-    let (file, summary) = tokio::task::spawn_blocking(move || backup::make(&engines, ledger)).await??;
-    Ok(Outcome { file, ..output.render(&summary, |summary| describe("backed up", summary))?.into() })
+pub(super) async fn make(
+    service: &Arc<Service>,
+    index_only: bool,
+    output: Output,
+) -> anyhow::Result<Printout> {
+    let (file, summary) = service.back_up(index_only).await?;
+    Ok(Printout { file, ..output.render(&summary, |summary| describe("backed up", summary))?.into() })
 }
 
 pub(super) async fn restore(
-    held: &Held,
+    service: &Arc<Service>,
     file: Vec<u8>,
     index_only: bool,
     output: Output,
 ) -> anyhow::Result<String> {
-    let summary = backup::restore(file, index_only, &held.settings, &held.engines).await;
+    let summary = service.restore(file, index_only).await;
     output.render(&summary.context("the backup can't be restored")?, |summary| describe("restored", summary))
 }
 
-fn describe(done: &str, Summary { collections, pages, ledger_records, keys }: &Summary) -> String {
+fn describe(done: &str, summary: &Summary) -> String {
+    let Summary { collections, pages, ledger_records, keys, missing_keys, erased_people } = summary;
     let ledger = match (ledger_records, keys) {
         (None, _) => "none".to_owned(),
         (Some(records), 0) => format!("{records} records, without their keys"),
         (Some(records), _) => format!("{records} records, with their keys"),
     };
-    format!("{done}: collections: {}; pages: {pages}; ledger: {ledger}", collections.join(", "))
+    let remarks = [
+        (missing_keys, "people whose keys are missing"),
+        (erased_people, "people erased since, and left out"),
+    ];
+    let remarks = remarks
+        .iter()
+        .filter_map(|(count, what)| Some(format!("; {what}: {}", count.filter(|count| *count > 0)?)));
+    format!(
+        "{done}: collections: {}; pages: {pages}; ledger: {ledger}{}",
+        collections.join(", "),
+        remarks.collect::<String>()
+    )
 }

@@ -6,6 +6,7 @@
 use std::fs::{File, TryLockError};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, anyhow, ensure};
 use axum::Router;
@@ -16,11 +17,15 @@ use serde::{Deserialize, Serialize};
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 
-use super::task::{Held, Order, Outcome};
+use super::output::Printout;
+use super::task::ControlRequest;
+use crate::config::Settings;
 use crate::http::{self, Phase};
+use crate::service::Service;
 use crate::storage::write_whole;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const MOST_CONNECTIONS: usize = 64;
 const NOTICE_FILE: &str = "running.json";
 /// Locked for as long as the notice is true, which a killed process can't say itself.
 const LOCK_FILE: &str = "running.lock";
@@ -33,9 +38,17 @@ pub(super) struct Running {
     token: String,
 }
 
+/// Has the bot or server that holds the state folder do it, or does it here if there is none.
+pub(super) async fn perform(request: ControlRequest, settings: Settings) -> anyhow::Result<Printout> {
+    match Running::find(&settings.state())? {
+        Some(running) => running.send(&request).await,
+        None => request.run_alone(settings).await,
+    }
+}
+
 /// Serves until the process is stopping.
 pub(super) async fn open(
-    held: Held,
+    service: Arc<Service>,
     phase: watch::Receiver<Phase>,
 ) -> anyhow::Result<impl Future<Output = ()>> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
@@ -47,7 +60,7 @@ pub(super) async fn open(
         address: listener.local_addr()?,
         token: token.clone(),
     };
-    let notice = Notice::post(&held.settings.state(), &running);
+    let notice = Notice::post(&service.settings().state(), &running);
     let notice = notice
         .inspect_err(|error| tracing::warn!("the command line won't find this process: {error:#}"))
         .ok();
@@ -57,15 +70,16 @@ pub(super) async fn open(
             return Err(StatusCode::UNAUTHORIZED);
         }
         let body = axum::body::to_bytes(request.into_body(), usize::MAX).await;
-        let order: Order =
+        let request: ControlRequest =
             body.ok().and_then(|body| postcard::from_bytes(&body).ok()).ok_or(StatusCode::BAD_REQUEST)?;
         started.clone().wait_for(|phase| *phase != Phase::Starting).await.ok();
-        let failed = |error| Outcome { failure: Some(format!("{error:#}")), ..Outcome::default() };
-        postcard::to_stdvec(&order.run(&held).await.unwrap_or_else(failed))
+        let failed = |error| Printout { failure: Some(format!("{error:#}")), ..Printout::default() };
+        postcard::to_stdvec(&request.run(&service).await.unwrap_or_else(failed))
             .map_err(|_| StatusCode::INTERNAL_SERVER_ERROR)
     };
     Ok(async move {
-        http::serve(listener, Router::new().route("/", axum::routing::post(handle)), phase).await;
+        http::serve(listener, Router::new().route("/", axum::routing::post(handle)), MOST_CONNECTIONS, phase)
+            .await;
         drop(notice);
     })
 }
@@ -108,14 +122,14 @@ impl Running {
         })
     }
 
-    pub(super) async fn send(&self, order: &Order) -> anyhow::Result<Outcome> {
+    pub(super) async fn send(&self, control: &ControlRequest) -> anyhow::Result<Printout> {
         let process = self.process;
         tracing::info!(
             "working through the running Footnote, process {process}, with the settings that it started with"
         );
         let request =
             reqwest::Client::builder().no_proxy().build()?.post(format!("http://{}/", self.address));
-        let response = request.bearer_auth(&self.token).body(postcard::to_stdvec(order)?).send().await;
+        let response = request.bearer_auth(&self.token).body(postcard::to_stdvec(control)?).send().await;
         let response = response.with_context(|| {
             format!("process {process} holds the state folder but did not answer; if it is in a container, run this there")
         })?;

@@ -2,16 +2,17 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
+use anyhow::anyhow;
 use serde::Serialize;
 use tokio::runtime::Handle;
 
 use super::Output;
 use super::control::Running;
-use super::task::Outcome;
+use super::output::Printout;
 use crate::config::{Config, Flags, Settings};
-use crate::engine::{Check, Engine, Health, check_collection};
-use crate::ledger::Ledger;
+use crate::engine::{Check, Health, check_collection};
+use crate::service::{Service, check_ledger};
+use crate::storage::require_room;
 use crate::{discord, http};
 
 #[derive(Serialize)]
@@ -19,18 +20,19 @@ struct Report {
     checks: Vec<Check>,
 }
 
-pub(super) async fn run(flags: &Flags, output: Output) -> anyhow::Result<Outcome> {
+pub(super) async fn run(flags: &Flags, output: Output) -> anyhow::Result<Printout> {
     let checks = match Config::with_flags(flags) {
         Ok(Config(settings)) => check_all(&settings).await?,
         Err(error) => vec![Check::of("config", Err(error))],
     };
     let failed = checks.iter().filter(|check| check.status == Health::Failed).count();
     let failure = (failed > 0).then(|| format!("{failed} of the {} checks failed", checks.len()));
-    Ok(Outcome { failure, ..output.render(&Report { checks }, describe)?.into() })
+    Ok(Printout { failure, ..output.render(&Report { checks }, describe)?.into() })
 }
 
 async fn check_all(settings: &Settings) -> anyhow::Result<Vec<Check>> {
     let mut checks = vec![Check::of("state", check_state(&settings.state()))];
+    checks.extend(check_ledger(settings).await);
     checks.extend(check_discord(settings).await);
     checks.extend(settings.http.listen.map(|address| {
         Check::of("http", http::check_settings(&settings.http, address).map(|()| address.0.to_string()))
@@ -50,13 +52,10 @@ async fn check_all(settings: &Settings) -> anyhow::Result<Vec<Check>> {
 }
 
 fn check_state(state: &Path) -> anyhow::Result<String> {
-    Ledger::check_format(state)?;
-    Engine::check_format(state)?;
+    Service::check_formats(state)?;
     let whole = std::path::absolute(state)?;
     let nearest = whole.ancestors().find(|folder| folder.exists()).unwrap_or(&whole);
-    tempfile::tempfile_in(nearest).with_context(|| {
-        format!("{} can't be written; mend its permissions, or choose another with --state", state.display())
-    })?;
+    require_room(nearest)?;
     let holder = if Running::find(state)?.is_some() { ", held by a running Footnote" } else { "" };
     Ok(format!("{}{holder}", state.display()))
 }

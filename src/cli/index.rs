@@ -1,14 +1,17 @@
 //! Reports what a reload did.
 
 use super::Output;
-use super::task::Outcome;
-use crate::engine::{Engine, ReloadReport};
+use super::output::Printout;
+use crate::engine::ReloadReport;
+use crate::service::Operator;
 
 /// `footnote index`. A source that could not be read fails the command, after the others have been indexed.
-pub(super) async fn run(engine: &Engine, output: Output) -> anyhow::Result<Outcome> {
-    let done = engine.reload().await?;
-    let failure = (!done.problems.is_empty()).then(|| done.problems.join("\n"));
-    Ok(Outcome { failure, ..output.render(&done, report)?.into() })
+pub(super) async fn run(operator: &Operator, output: Output) -> anyhow::Result<Printout> {
+    let done = operator.reload().await?;
+    let unshared = operator.share().await.err().map(|error| format!("{error:#}"));
+    let problems: Vec<String> = done.problems.iter().cloned().chain(unshared).collect();
+    let failure = (!problems.is_empty()).then(|| problems.join("\n"));
+    Ok(Printout { failure, ..output.render(&done, report)?.into() })
 }
 
 fn report(done: &ReloadReport) -> String {

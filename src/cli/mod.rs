@@ -10,20 +10,25 @@ mod feedback;
 mod index;
 mod init;
 mod logging;
+mod mcp;
+mod migrate;
+mod output;
 mod print;
-mod service;
+mod server;
 mod tables;
 mod task;
 
-use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
-use serde::{Deserialize, Serialize};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::config::{Config, Flags};
-use service::Role;
-use task::{Order, Outcome, Task};
+use output::{Output, Printout};
+use server::Role;
+use task::{ControlRequest, Task};
+
+/// Each question that waits for the LLM has one, and those must not starve the rest.
+const BLOCKING_THREADS: usize = 4096;
 
 #[derive(Parser)]
 #[command(name = "footnote", version, about)]
@@ -44,6 +49,9 @@ enum Command {
         /// The question, in quotes
         #[arg(allow_hyphen_values = true)]
         question: String,
+        /// Answer as in this Discord server, with its staff answers, threshold and budget
+        #[arg(long, value_name = "ID")]
+        guild: Option<u64>,
         #[command(flatten)]
         output: Output,
     },
@@ -67,9 +75,11 @@ enum Command {
         output: Output,
     },
     /// Run the Discord bot
-    Bot(service::Arguments),
+    Bot(server::Arguments),
     /// Serve the HTTP API, without Discord
-    Serve(service::Arguments),
+    Serve(server::Arguments),
+    /// Serve MCP on standard input and output, for a coding agent
+    Mcp,
     /// Bring the index up to date with the documents
     Index {
         #[command(flatten)]
@@ -81,7 +91,7 @@ enum Command {
     Calibrate(calibrate::Arguments),
     /// Write a commented config file
     Init,
-    /// Check the token, intents, models, LLM, sources and links
+    /// Check the ledger, token, intents, models, LLM, sources and links
     Doctor {
         #[command(flatten)]
         output: Output,
@@ -90,41 +100,13 @@ enum Command {
     Backup(backup::Arguments),
     /// Put the contents of a backup into the state folder
     Restore(backup::Arguments),
+    /// Move the state folder's ledger to the PostgreSQL database in FOOTNOTE_DATABASE_URL
+    Migrate {
+        #[command(flatten)]
+        output: Output,
+    },
     /// Print the script that completes this command in a shell
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args, Clone, Copy, Serialize, Deserialize)]
-struct Output {
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-impl Output {
-    fn render<T: Serialize>(self, result: &T, as_text: impl FnOnce(&T) -> String) -> anyhow::Result<String> {
-        Ok(if self.json {
-            serde_json::to_string(result)?
-        } else {
-            print::without_control_characters(&as_text(result))
-        })
-    }
-
-    fn print<T: Serialize>(self, result: &T, as_text: impl FnOnce(&T) -> String) -> anyhow::Result<()> {
-        Outcome::from(self.render(result, as_text)?).print()
-    }
-}
-
-impl Outcome {
-    fn print(self) -> anyhow::Result<()> {
-        if !self.text.is_empty() {
-            match writeln!(std::io::stdout(), "{}", self.text.trim_end()) {
-                Err(error) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
-                written => written?,
-            }
-        }
-        self.failure.map_or(Ok(()), |failure| Err(anyhow::Error::msg(failure)))
-    }
 }
 
 /// Runs the `footnote` command with this process's arguments.
@@ -141,12 +123,17 @@ pub fn main() -> ExitCode {
         _ => "info",
     };
     let log_format = logging::start(log_format, usual_levels);
-    let outcome = tokio::runtime::Runtime::new().map_err(anyhow::Error::from).and_then(|runtime| {
-        let outcome = runtime.block_on(run(command, &flags));
-        // Whatever still blocks has lost its caller, and the index survives being cut off.
-        runtime.shutdown_background();
-        outcome
-    });
+    let outcome = tokio::runtime::Builder::new_multi_thread()
+        .enable_all()
+        .max_blocking_threads(BLOCKING_THREADS)
+        .build()
+        .map_err(anyhow::Error::from)
+        .and_then(|runtime| {
+            let outcome = runtime.block_on(run(command, &flags));
+            // Whatever still blocks has lost its caller, and the index survives being cut off.
+            runtime.shutdown_background();
+            outcome
+        });
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
@@ -160,17 +147,21 @@ async fn run(command: Command, flags: &Flags) -> anyhow::Result<()> {
     let config = || Config::with_flags(flags);
     let perform = async |task, output| perform(task, output, config()?, flags).await;
     match command {
-        Command::Ask { question, output } => perform(Task::Ask(question), output).await?.print(),
+        Command::Ask { question, guild, output } => {
+            perform(Task::Ask(question, guild), output).await?.print()
+        }
         Command::Verify { claim, output } => perform(Task::Verify(claim), output).await?.print(),
         Command::Search { query, limit, output } => {
             perform(Task::Search(query, limit), output).await?.print()
         }
         Command::Index { output } => perform(Task::Index, output).await?.print(),
-        Command::Bot(arguments) => service::run(Role::Bot, arguments, config()?.0, flags).await,
-        Command::Serve(arguments) => service::run(Role::Server, arguments, config()?.0, flags).await,
+        Command::Bot(arguments) => server::run(Role::Bot, arguments, config()?.0, flags).await,
+        Command::Serve(arguments) => server::run(Role::Server, arguments, config()?.0, flags).await,
+        Command::Mcp => mcp::run(config()?.0, flags).await,
+        Command::Migrate { output } => migrate::run(config()?.0, output).await,
         Command::Eval(arguments) => eval::run(arguments, config()?, flags).await,
         Command::Calibrate(arguments) => calibrate::run(arguments, config()?, flags).await,
-        Command::Init => Outcome::from(init::run(flags)?).print(),
+        Command::Init => Printout::from(init::run(flags)?).print(),
         Command::Doctor { output } => doctor::run(flags, output).await?.print(),
         Command::Backup(arguments) => {
             arguments.require_no_file()?;
@@ -188,21 +179,16 @@ async fn run(command: Command, flags: &Flags) -> anyhow::Result<()> {
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "footnote", &mut script);
-            Outcome::from(String::from_utf8(script)?).print()
+            Printout::from(String::from_utf8(script)?).print()
         }
     }
 }
 
-/// Has the bot or server that holds the state folder do the task, or does it here if there is none.
 async fn perform(
     task: Task,
     output: Output,
     Config(settings): Config,
     flags: &Flags,
-) -> anyhow::Result<Outcome> {
-    let order = Order::new(task, output, &settings, flags)?;
-    match control::Running::find(&settings.state())? {
-        Some(running) => running.send(&order).await,
-        None => order.run_alone(settings).await,
-    }
+) -> anyhow::Result<Printout> {
+    control::perform(ControlRequest::new(task, output, &settings, flags)?, settings).await
 }

@@ -1,10 +1,15 @@
 //! Results as text for a terminal.
 
 use crate::confidence::{Level, Outcome};
-use crate::engine::{Related, Reply, Source, StatementVerdict, Verdict};
+use crate::engine::{Related, Source, StatementVerdict, Verdict};
 use crate::locale::{Language, Wording};
+use crate::service::ClientReply;
 
-pub(super) fn reply(reply: &Reply, wording: &Wording, language: Language) -> String {
+pub(super) fn reply(
+    ClientReply { reply, staff_answer, .. }: &ClientReply,
+    wording: &Wording,
+    language: Language,
+) -> String {
     let with_links = |source: &Source| {
         let labelled = source.links.iter().filter(|link| !link.url.starts_with(&link.text));
         labelled.fold(citation(source), |lines, link| format!("{lines}\n    {}: {}", link.text, link.url))
@@ -12,10 +17,14 @@ pub(super) fn reply(reply: &Reply, wording: &Wording, language: Language) -> Str
     let heading = (!reply.related.is_empty()).then(|| format!("{}:", wording.say(language, "heading-near")));
     let related =
         heading.into_iter().chain(reply.related.iter().map(|related| format!("- {}", place(related))));
+    let similar = staff_answer.as_ref().filter(|staff| !staff.is_same_question).map(|staff| {
+        format!("{}: “{}”\n{}", wording.say(language, "label-staff-similar"), staff.question, staff.answer)
+    });
     paragraphs([
         reply.clarification.clone().unwrap_or_default(),
         reply.fallback_message.clone().unwrap_or_else(|| reply.answer.clone()),
         related.collect::<Vec<_>>().join("\n"),
+        similar.unwrap_or_default(),
         reply.contact.clone().unwrap_or_default(),
         reply.sources.iter().map(with_links).collect::<Vec<_>>().join("\n"),
         format!("{}: {}", wording.say(language, reply.level.message_id()), reply.reasons.join(" ")),

@@ -5,98 +5,48 @@ use std::sync::Arc;
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Output, backup, feedback, index, print};
-use crate::community::Community;
+use super::output::{Output, Printout};
+use super::{backup, feedback, index, print};
 use crate::config::{Flags, Location, Settings};
-use crate::engine::{AskOptions, Engine};
-use crate::ledger::Ledger;
+use crate::mcp::ToolCall;
+use crate::message::Message;
+use crate::service::{Client, Operator, Service};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task {
-    Ask(String),
+    /// With the guild to answer as in.
+    Ask(String, Option<u64>),
     Verify(String),
     Search(String, u8),
+    Tool(ToolCall),
     Index,
-    LearnFromFeedback { apply: bool },
+    LearnFromFeedback {
+        apply: bool,
+    },
     UndoCalibration,
-    Backup { index_only: bool },
-    Restore { file: Vec<u8>, index_only: bool },
+    Backup {
+        index_only: bool,
+    },
+    Restore {
+        file: Vec<u8>,
+        index_only: bool,
+    },
 }
 
 /// A task, with what its caller's flags and settings say of how to do it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Order {
+pub(super) struct ControlRequest {
     task: Task,
     output: Output,
     collection: String,
-    has_docs_flag: bool,
+    /// By `--docs`.
+    pub is_reload_wanted: bool,
     threshold: Option<f64>,
     /// What the caller has asked for, of each of [`fixed_settings`].
     expected: [Option<String>; 3],
 }
 
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Outcome {
-    pub text: String,
-    /// The bytes of a backup.
-    pub file: Vec<u8>,
-    /// Fails the command, after `text` has been printed.
-    pub failure: Option<String>,
-}
-
-impl From<String> for Outcome {
-    fn from(text: String) -> Self {
-        Self { text, ..Self::default() }
-    }
-}
-
-/// The open state folder.
-#[derive(Clone)]
-pub(super) struct Held {
-    pub settings: Arc<Settings>,
-    pub engines: Vec<Engine>,
-    /// In a bot, which keeps the ledger open.
-    pub community: Option<Arc<Community>>,
-}
-
-impl Held {
-    pub(super) async fn open(settings: Settings, with_community: bool) -> anyhow::Result<Self> {
-        // Opening either database writes to it, so both are checked first.
-        Ledger::check_format(&settings.state())?;
-        Engine::check_format(&settings.state())?;
-        let (engines, community) = if with_community {
-            let community = Community::open(settings.clone()).await?;
-            (community.engines().cloned().collect(), Some(community))
-        } else {
-            (Engine::open_all(&settings).await?, None)
-        };
-        Ok(Self { settings: Arc::new(settings), engines, community })
-    }
-
-    pub(super) async fn flush(&self) -> anyhow::Result<()> {
-        for engine in &self.engines {
-            engine.flush().await?;
-        }
-        let Some(community) = self.community.clone() else { return Ok(()) };
-        tokio::task::spawn_blocking(move || community.ledger().flush()).await?
-    }
-
-    /// `work` may block, and gets no ledger if there is none.
-    pub(super) async fn with_ledger<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(Option<&Ledger>) -> anyhow::Result<T> + Send + 'static,
-    ) -> anyhow::Result<T> {
-        let (community, state, keys) = (self.community.clone(), self.settings.state(), self.settings.keys());
-        tokio::task::spawn_blocking(move || match community {
-            Some(community) => work(Some(community.ledger())),
-            None if Ledger::exists_in(&state) => work(Some(&Ledger::open(&state, &keys)?)),
-            None => work(None),
-        })
-        .await?
-    }
-}
-
-impl Order {
+impl ControlRequest {
     /// Bad input is refused here, before any slow work.
     pub(super) fn new(
         task: Task,
@@ -104,23 +54,28 @@ impl Order {
         settings: &Settings,
         flags: &Flags,
     ) -> anyhow::Result<Self> {
-        if let Task::Ask(text) | Task::Verify(text) | Task::Search(text, _) = &task {
+        if let Task::Ask(text, _) | Task::Verify(text) | Task::Search(text, _) = &task {
             settings.limits.admissible(&text.as_str().into())?;
         }
-        if task.is_for_one_collection() {
-            settings.require_one_collection()?;
-        }
+        let collection = match &task {
+            Task::Tool(call) => settings.chosen_collection(call.collection())?,
+            _ if task.is_for_one_collection() => {
+                settings.require_one_collection().map(|()| settings.collection().to_owned())?
+            }
+            _ => String::new(),
+        };
+        let is_top_level = collection == settings.collection();
         let reads_sources =
             flags.docs.is_some() || (matches!(task, Task::Index) && !settings.sources.is_empty());
         let [docs, language, policy] = fixed_settings(settings);
         Ok(Self {
             task,
             output,
-            collection: settings.collection().to_owned(),
-            has_docs_flag: flags.docs.is_some(),
+            collection,
+            is_reload_wanted: is_top_level && flags.docs.is_some(),
             threshold: settings.threshold.map(|threshold| threshold.0),
             expected: [
-                reads_sources.then_some(docs),
+                (is_top_level && reads_sources).then_some(docs),
                 flags.language.map(|_| language),
                 flags.policy.map(|_| policy),
             ],
@@ -128,7 +83,7 @@ impl Order {
     }
 
     /// Does it in a process that holds the state folder only for this.
-    pub(super) async fn run_alone(self, settings: Settings) -> anyhow::Result<Outcome> {
+    pub(super) async fn run_alone(self, settings: Settings) -> anyhow::Result<Printout> {
         let settings = if self.task.is_for_one_collection() {
             settings.only_collection(&self.collection)?
         } else {
@@ -141,76 +96,75 @@ impl Order {
                 settings.state().display()
             );
         }
-        self.run(&Held::open(settings, false).await?).await
+        self.run(&Service::open(settings).await?).await
     }
 
-    pub(super) async fn run(self, held: &Held) -> anyhow::Result<Outcome> {
+    pub(super) async fn run(self, service: &Arc<Service>) -> anyhow::Result<Printout> {
         let output = self.output;
-        match &self.task {
-            Task::Ask(question) => {
-                let (engine, options) = self.prepared(held).await?;
-                let language = options.language;
-                let reply = engine.admit(question.as_str(), Default::default())?.ask(options).await?;
-                Ok(output.render(&reply, |reply| print::reply(reply, engine.wording(), language))?.into())
+        let text = match &self.task {
+            Task::Ask(question, guild) => {
+                let (operator, client) = self.prepared(service, *guild).await?;
+                let reply = client.ask(Message::from(question.as_str()).into()).await?;
+                output.render(&reply, |reply| {
+                    print::reply(reply, operator.wording(), operator.settings().reply_language())
+                })
             }
             Task::Verify(claim) => {
-                let (engine, options) = self.prepared(held).await?;
-                let language = options.language;
-                let verdict = engine.admit(claim.as_str(), Default::default())?.verify(options).await?;
-                Ok(output
-                    .render(&verdict, |verdict| print::verdict(verdict, engine.wording(), language))?
-                    .into())
+                let (operator, client) = self.prepared(service, None).await?;
+                let verdict = client.verify(claim, None).await?;
+                output.render(&verdict, |verdict| {
+                    print::verdict(verdict, operator.wording(), operator.settings().reply_language())
+                })
             }
             Task::Search(query, limit) => {
-                let results = self
-                    .prepared(held)
-                    .await?
-                    .0
-                    .admit(query.as_str(), Default::default())?
-                    .search((*limit).into())
-                    .await?;
-                Ok(output.render(&SearchResults { results }, |found| print::excerpts(&found.results))?.into())
+                let found = self.prepared(service, None).await?.1.search(query, (*limit).into()).await?;
+                output.render(&found, |found| print::excerpts(&found.results))
             }
-            Task::Index => index::run(self.engine(held)?, output).await,
+            Task::Tool(call) => {
+                self.operator(service)?.prepare(self.is_reload_wanted).await?;
+                let failed = |failure| Printout { failure: Some(failure), ..Printout::default() };
+                return Ok(call.clone().run(service).await.map_or_else(failed, Printout::from));
+            }
+            Task::Index => return index::run(&self.operator(service)?, output).await,
             Task::LearnFromFeedback { apply } => {
-                Ok(feedback::calibrate(held, self.engine(held)?, *apply, output).await?.into())
+                feedback::calibrate(&self.operator(service)?, *apply, output).await
             }
-            Task::UndoCalibration => Ok(feedback::undo(self.engine(held)?, output)?.into()),
-            Task::Backup { index_only } => backup::make(held, *index_only, output).await,
+            Task::UndoCalibration => feedback::undo(&self.operator(service)?, output).await,
+            Task::Backup { index_only } => return backup::make(service, *index_only, output).await,
             Task::Restore { file, index_only } => {
-                Ok(backup::restore(held, file.clone(), *index_only, output).await?.into())
+                backup::restore(service, file.clone(), *index_only, output).await
             }
-        }
+        };
+        text.map(Printout::from)
     }
 
-    /// The index is brought up to date when `--docs` asks for it, or when there is none yet.
-    async fn prepared<'a>(&self, held: &'a Held) -> anyhow::Result<(&'a Engine, AskOptions)> {
-        let engine = self.engine(held)?;
-        let settings = engine.settings();
-        if self.has_docs_flag || (engine.status().pages == 0 && !settings.sources.is_empty()) {
-            engine.reload().await?.log();
-        }
-        engine.prepare_index().await?;
-        Ok((engine, AskOptions { threshold: self.threshold, ..settings.reply_language().into() }))
+    async fn prepared(
+        &self,
+        service: &Arc<Service>,
+        guild: Option<u64>,
+    ) -> anyhow::Result<(Operator, Client)> {
+        let operator = self.operator(service)?;
+        operator.prepare(self.is_reload_wanted).await?;
+        let client = operator.client(guild, self.threshold).await?;
+        Ok((operator, client))
     }
 
-    fn engine<'a>(&self, held: &'a Held) -> anyhow::Result<&'a Engine> {
+    fn operator(&self, service: &Arc<Service>) -> anyhow::Result<Operator> {
         let refusal = |what: &str| {
             format!(
                 "the Footnote that is running in {} was started with {what}; restart it with yours, or choose \
                  another folder with --state",
-                held.settings.state().display()
+                service.settings().state().display()
             )
         };
-        let engine = held.engines.iter().find(|engine| engine.settings().collection() == self.collection);
-        let engine = engine.with_context(|| refusal("other collections"))?;
+        let operator = service.operator(&self.collection).with_context(|| refusal("other collections"))?;
         let differences = ["other documents", "another language", "another policy"];
         for ((expected, actual), what) in
-            self.expected.iter().zip(fixed_settings(engine.settings())).zip(differences)
+            self.expected.iter().zip(fixed_settings(operator.settings())).zip(differences)
         {
             ensure!(expected.as_ref().is_none_or(|expected| *expected == actual), refusal(what));
         }
-        Ok(engine)
+        Ok(operator)
     }
 }
 
@@ -218,11 +172,6 @@ impl Task {
     fn is_for_one_collection(&self) -> bool {
         !matches!(self, Self::Backup { .. } | Self::Restore { .. })
     }
-}
-
-#[derive(Serialize)]
-struct SearchResults {
-    results: Vec<crate::Source>,
 }
 
 /// The documents, the language and the policy, which a running process can't change for one command.

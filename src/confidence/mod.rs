@@ -10,6 +10,7 @@ pub(crate) mod samples;
 pub(crate) mod similarity;
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::locale::Phrase;
 pub(crate) use calibration::{Calibration, CalibrationStatus, Calibrator, Lineup, Purpose};
@@ -18,7 +19,7 @@ pub(crate) use logistic::{Example, Signals, signals};
 pub(crate) use measurements::{Assessment, Basis, Measurements, StatementMeasurements};
 
 /// How far a reply can be trusted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     /// Not at all, so no answer or verdict is shown.
@@ -43,7 +44,7 @@ impl Level {
 }
 
 /// What the documents appear to say of a statement.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     /// They say it.

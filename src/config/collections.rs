@@ -150,6 +150,18 @@ impl Settings {
         Ok(())
     }
 
+    /// The one that a program means. Without a name it is the only one, or the top level's.
+    pub(crate) fn chosen_collection(&self, name: Option<&str>) -> anyhow::Result<String> {
+        let only = Some(&self.collections).filter(|named| named.len() == 1 && !self.has_own_collection());
+        let name = name
+            .or(only.and_then(|named| named.keys().next()).map(String::as_str))
+            .unwrap_or(self.collection());
+        let is_served =
+            self.collections.contains_key(name) || (self.has_own_collection() && name == self.collection());
+        ensure!(is_served, "`collection` must be one of: {}", self.collection_names());
+        Ok(name.to_owned())
+    }
+
     pub(crate) fn only_collection(&self, name: &str) -> anyhow::Result<Self> {
         let found = self.served().into_iter().find(|collection| collection.collection() == name);
         found.with_context(|| {

@@ -10,7 +10,7 @@ use super::{Fraction, Seconds};
 /// How often a guild's staff hear from the bot.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Review {
+pub(crate) struct Announcing {
     pub cards_per_hour: NonZeroU32,
     /// Cards in a row.
     pub burst: NonZeroU32,
@@ -18,7 +18,7 @@ pub(crate) struct Review {
     pub digest_seconds: Seconds,
 }
 
-impl Default for Review {
+impl Default for Announcing {
     fn default() -> Self {
         Self {
             cards_per_hour: const { NonZeroU32::new(20).unwrap() },

@@ -1,12 +1,12 @@
 //! Settings for the HTTP API.
 
 use std::net::{Ipv4Addr, SocketAddr, SocketAddrV4};
-use std::num::NonZeroU32;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::Secret;
+use super::{Secret, Snowflake};
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -16,11 +16,24 @@ pub(crate) struct Http {
     pub token: Option<Secret>,
     /// For each client address.
     pub requests_per_minute: NonZeroU32,
+    /// Open at once. The default leaves half of the usual 1,024 file descriptors for all else.
+    pub connections: NonZeroUsize,
+    /// The guild whose staff answers, threshold and reviews the API's and MCP's callers get.
+    pub guild: Option<Snowflake>,
+    /// For all of those callers together.
+    pub llm_calls_per_day: Option<u64>,
 }
 
 impl Default for Http {
     fn default() -> Self {
-        Self { listen: None, token: None, requests_per_minute: const { NonZeroU32::new(120).unwrap() } }
+        Self {
+            listen: None,
+            token: None,
+            requests_per_minute: const { NonZeroU32::new(120).unwrap() },
+            connections: const { NonZeroUsize::new(512).unwrap() },
+            guild: None,
+            llm_calls_per_day: None,
+        }
     }
 }
 

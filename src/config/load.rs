@@ -143,6 +143,7 @@ impl Settings {
         set(&mut self.discord.shards, "FOOTNOTE_SHARDS", environment)?;
         set(&mut self.http.listen, "FOOTNOTE_HTTP_LISTEN", environment)?;
         set(&mut self.http.token, "FOOTNOTE_HTTP_TOKEN", environment)?;
+        set(&mut self.database.url, "FOOTNOTE_DATABASE_URL", environment)?;
         set(&mut self.threshold, "RAG_CONFIDENCE_THRESHOLD", environment)?;
         set(&mut self.docs_url, "FOOTNOTE_DOCS_URL", environment)?;
         set(&mut self.llm.url, "FOOTNOTE_LLM_URL", environment)?;

@@ -2,6 +2,7 @@
 
 mod collections;
 mod community;
+mod database;
 mod deciding;
 mod discord;
 mod http;
@@ -19,7 +20,8 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::locale::{self, Language};
-pub(crate) use community::{Feedback, Privacy, Review};
+pub(crate) use community::{Announcing, Feedback, Privacy};
+pub(crate) use database::{Database, DatabaseUrl};
 pub(crate) use deciding::{Aggregation, Grounding, Policy, Similarity};
 pub(crate) use discord::{Discord, Snowflake};
 pub(crate) use http::{Address, Http};
@@ -60,7 +62,8 @@ pub(crate) struct Settings {
     pub limits: Limits,
     pub discord: Discord,
     pub http: Http,
-    pub review: Review,
+    pub database: Database,
+    pub review: Announcing,
     pub feedback: Feedback,
     pub privacy: Privacy,
     pub wording: locale::Overrides,

@@ -18,6 +18,11 @@ impl Shards {
         Self { first: 0, last: total.saturating_sub(1), total: total.max(1) }
     }
 
+    /// Whether the guild's events come to these shards.
+    pub(crate) fn has_guild(self, guild: u64) -> bool {
+        (self.first..=self.last).contains(&(((guild >> 22) % u64::from(self.total)) as u32))
+    }
+
     pub(crate) fn count(self) -> u32 {
         self.last - self.first + 1
     }

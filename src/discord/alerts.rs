@@ -8,9 +8,9 @@ use poise::serenity_prelude::{ChannelId, Http};
 
 use super::failure::warn;
 use super::post::Post;
-use super::{Bot, Failure, render};
-use crate::community::Place;
-use crate::engine::{Dependency, Engine};
+use super::{Bot, render};
+use crate::config::{Settings, Shards};
+use crate::engine::Dependency;
 use crate::locale::{Language, Phrase};
 
 const LOOK_EVERY: Duration = Duration::from_millis(500);
@@ -18,25 +18,23 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// The staff channels that each failure concerns, with their language.
 type Concerned = BTreeMap<(u64, Dependency), Language>;
 
-pub(super) async fn for_ever(bot: &Bot, http: &Http) -> Infallible {
+/// Each process tells only the guilds on its own `shards`, so that none hears twice.
+pub(super) async fn for_ever(bot: &Bot, http: &Http, shards: Shards) -> Infallible {
     let (mut seen, mut told) = (Vec::new(), Concerned::new());
     loop {
         tokio::time::sleep(LOOK_EVERY).await;
-        let failing: Vec<_> = bot.community.engines().map(Engine::failing).collect();
+        let failing = bot.service.failing();
         if failing == seen {
             continue;
         }
         let mut now = Concerned::new();
-        for (engine, failing) in
-            bot.community.engines().zip(&failing).filter(|(_, failing)| !failing.is_empty())
+        for (settings, failing) in
+            bot.service.served().zip(&failing).filter(|(_, failing)| !failing.is_empty())
         {
-            let channels =
-                warn("the staff channels could not be listed", staff_channels(bot, http, engine).await);
-            for channel in channels.unwrap_or_default() {
+            let channels = staff_channels(bot, http, settings).await;
+            for (_, channel) in channels.into_iter().filter(|(guild, _)| shards.has_guild(*guild)) {
                 now.extend(
-                    failing
-                        .iter()
-                        .map(|failed| ((channel, failed.clone()), engine.settings().reply_language())),
+                    failing.iter().map(|failed| ((channel, failed.clone()), settings.reply_language())),
                 );
             }
         }
@@ -51,23 +49,15 @@ pub(super) async fn for_ever(bot: &Bot, http: &Http) -> Infallible {
     }
 }
 
-/// Of the guilds that this collection answers in. No other guild may learn of its sources.
-async fn staff_channels(bot: &Bot, http: &Http, engine: &Engine) -> Result<Vec<u64>, Failure> {
+/// Each with its guild.
+async fn staff_channels(bot: &Bot, http: &Http, settings: &Settings) -> Vec<(u64, u64)> {
     let mut guilds_of_bound_channels = Vec::new();
-    for bound in &engine.settings().discord.channels {
+    for bound in &settings.discord.channels {
         let channel =
             http.get_channel(ChannelId::new(bound.0)).await.ok().and_then(|channel| channel.guild());
         guilds_of_bound_channels.extend(channel.map(|channel| channel.guild_id.get()));
     }
-    let answers_in = |guild, channel| {
-        let desk = bot.community.desk(Place { guild: Some(guild), channel, parent: None });
-        guilds_of_bound_channels.contains(&guild)
-            || desk.is_ok_and(|desk| desk.settings().collection() == engine.settings().collection())
-    };
-    let guilds = bot.community.guilds()?.into_iter();
-    Ok(guilds
-        .filter_map(|guild| guild.review_channel.filter(|&channel| answers_in(guild.id, channel)))
-        .collect())
+    bot.service.review_channels(settings.collection(), &guilds_of_bound_channels)
 }
 
 fn message(dependency: &Dependency, has_recovered: bool) -> Phrase {
@@ -76,6 +66,7 @@ fn message(dependency: &Dependency, has_recovered: bool) -> Phrase {
         Dependency::Source(name) => {
             choose("alert-source-failed", "alert-source-recovered").with("name", render::file_name(name))
         }
+        Dependency::Storage => choose("alert-storage-failed", "alert-storage-recovered"),
         Dependency::Llm => choose("alert-llm-failed", "alert-llm-recovered"),
         Dependency::EmbeddingServer => choose("alert-embeddings-failed", "alert-embeddings-recovered"),
         Dependency::RerankingServer => choose("alert-rerank-failed", "alert-rerank-recovered"),

@@ -6,10 +6,9 @@ use super::{Failure, render};
 
 /// `accepted` is the proposal that the admin saw. If feedback has changed it since, they get a new preview.
 pub(super) async fn calibrate(call: &Call<'_>, accepted: Option<u64>) -> Result<(), Failure> {
-    call.require_admin()?;
-    let desk = call.desk()?;
+    let here = call.admin().await?;
     let work = async {
-        let report = desk.calibrate(accepted).await?;
+        let report = here.calibrate(accepted).await?;
         let apply = report.proposal().map(|proposal| render::apply_button(call.voice, proposal));
         let is_stale = accepted.is_some() && apply.is_some();
         Ok(Post::from(render::report(call.voice, &report, is_stale)).with_buttons(Vec::from_iter(apply)))
@@ -18,9 +17,9 @@ pub(super) async fn calibrate(call: &Call<'_>, accepted: Option<u64>) -> Result<
 }
 
 pub(super) async fn undo(call: &Call<'_>) -> Result<(), Failure> {
-    let desk = call.desk()?;
+    let here = call.admin().await?;
     let work = async {
-        desk.undo_calibration().await?;
+        here.undo_calibration().await?;
         Ok(call.line("calibrate-undone"))
     };
     call.after(Audience::Asker, work).await

@@ -5,7 +5,7 @@ use std::fmt;
 
 use poise::serenity_prelude::{ActionRowComponent, ButtonKind, Message};
 
-use crate::ledger::Id;
+use crate::service::Id;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Control {

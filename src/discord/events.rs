@@ -13,7 +13,7 @@ use super::render::{ANSWER_INPUT, QUESTION_INPUT};
 use super::respond::Call;
 use super::staff::{self, Form};
 use super::{Bot, Failure, calibrating, messages, readers};
-use crate::ledger::Spot;
+use crate::service::Spot;
 
 pub(super) async fn handle(
     framework: poise::FrameworkContext<'_, Arc<Bot>, Failure>,

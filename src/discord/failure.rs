@@ -4,7 +4,7 @@ use poise::serenity_prelude as serenity;
 
 use super::{connection, retry};
 use crate::locale::Phrase;
-use crate::{Error, community};
+use crate::{Error, service};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum Failure {
@@ -61,11 +61,19 @@ impl From<Error> for Failure {
     }
 }
 
-impl From<community::Error> for Failure {
-    fn from(error: community::Error) -> Self {
+impl From<service::Error> for Failure {
+    fn from(error: service::Error) -> Self {
         match error {
-            community::Error::Refused(message) => Self::Refused(message),
-            community::Error::Failed(error) => error.into(),
+            service::Error::Refused(message) => Self::Refused(message),
+            service::Error::WrongChannel(channels) => {
+                let channels: Vec<_> = channels.iter().map(|channel| format!("<#{channel}>")).collect();
+                Self::refused(Phrase::new("refused-channel").with("channels", channels.join(" ")))
+            }
+            service::Error::NotFound(_) => Self::refused("refused-gone"),
+            service::Error::Ledger(fault) => {
+                Self::Fault { message: "fault-ledger", cause: fault.to_string() }
+            }
+            service::Error::Failed(error) => error.into(),
         }
     }
 }

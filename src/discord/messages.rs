@@ -8,9 +8,8 @@ use super::failure::warn;
 use super::lookups::Channel;
 use super::post::Post;
 use super::{Bot, Failure, answering, control, render};
-use crate::community::{Desk, Manner, Member, Place};
-use crate::ledger::{Exchange, Replied, Spot, Thread, Transcript};
 use crate::message::{self, asks_something};
+use crate::service::{AskRequest, Exchange, GuildContext, Member, Place, Replied, Spot, Thread, Transcript};
 
 struct Heard<'a> {
     bot: &'a Bot,
@@ -43,8 +42,8 @@ pub(super) async fn hear(bot: &Bot, http: &Http, me: UserId, message: &Message) 
     }
     let text = message.content.replace(&format!("<@{me}>"), "").replace(&format!("<@!{me}>"), "");
     let is_called = text != message.content || message.guild_id.is_none();
-    let thread = bot.community.thread(message.channel_id.get())?;
-    let may_be_a_post = is_first_in_thread(message) && bot.community.settings().discord.message_content;
+    let thread = bot.service.thread(message.channel_id.get()).await;
+    let may_be_a_post = is_first_in_thread(message) && bot.service.settings().discord.message_content;
     if !(is_called || thread.is_some() || may_be_a_post || replied_to(message, me).is_some()) {
         return Ok(());
     }
@@ -65,26 +64,29 @@ pub(super) async fn hear(bot: &Bot, http: &Http, me: UserId, message: &Message) 
 
 impl Heard<'_> {
     async fn consider(&self) -> Result<(), Failure> {
-        let desk = match self.bot.community.desk(self.place) {
-            Ok(desk) => desk,
+        let here = match self.bot.service.context(self.place).await {
+            Ok(here) => here,
             Err(refusal) => return self.explain(self.is_called, refusal.into()).await,
         };
         let author = self.author().await;
         let replied_to = replied_to(self.message, self.me).and_then(control::record_behind);
         let before = replied_to.or(self.thread.as_ref().map(|thread| thread.latest));
-        let before = before.and_then(|id| desk.exchange(id).ok());
+        let before = match before {
+            Some(id) => here.exchange_for(&author, id).await.ok(),
+            None => None,
+        };
         let is_asker = self.channel.opened_by == Some(self.message.author.id)
             || before.as_ref().is_some_and(|(_, transcript)| transcript.asker_id == author.id);
 
         if self.thread.as_ref().is_some_and(|thread| !thread.left)
             && !self.is_called
             && !is_asker
-            && author.is_staff(&desk.guild)
+            && author.is_staff(&here.guild)
         {
-            return Ok(self.bot.community.leave_thread(self.place.channel).await?);
+            return Ok(self.bot.service.leave_thread(self.place.channel).await?);
         }
-        let Some(occasion) = self.occasion(&desk, before.as_ref(), is_asker) else { return Ok(()) };
-        match self.answer(&desk, &author, occasion, before.map(|(_, transcript)| transcript)).await {
+        let Some(occasion) = self.occasion(&here, before.as_ref(), is_asker) else { return Ok(()) };
+        match self.answer(&here, &author, occasion, before.map(|(_, transcript)| transcript)).await {
             Ok(()) => Ok(()),
             Err(failure) => self.explain(occasion == Occasion::Addressed, failure).await,
         }
@@ -92,7 +94,7 @@ impl Heard<'_> {
 
     fn occasion(
         &self,
-        desk: &Desk,
+        here: &GuildContext,
         before: Option<&(Exchange, Transcript)>,
         is_asker: bool,
     ) -> Option<Occasion> {
@@ -100,7 +102,7 @@ impl Heard<'_> {
             return Some(Occasion::Addressed);
         }
         if is_first_in_thread(self.message) {
-            return desk.guild.forums.contains(&self.place.parent?).then_some(Occasion::NewPost);
+            return here.guild.forums.contains(&self.place.parent?).then_some(Occasion::NewPost);
         }
         let has_spoken = before?.0.replied != Replied::NotAtAll;
         if !has_spoken
@@ -119,28 +121,29 @@ impl Heard<'_> {
 
     async fn answer(
         &self,
-        desk: &Desk,
+        here: &GuildContext,
         author: &Member,
         occasion: Occasion,
         before: Option<Transcript>,
     ) -> Result<(), Failure> {
-        let community = &self.bot.community;
+        let service = &self.bot.service;
         let title = is_first_in_thread(self.message).then_some(self.channel.name.as_str());
-        let posted = message::Message::posted(title, &self.text, desk.settings().limits.question_chars.get());
+        let posted = message::Message::posted(title, &self.text, here.settings().limits.question_chars.get());
         let unprompted = occasion != Occasion::Addressed;
-        let manner = Manner { before, unprompted, ..Manner::new(author, desk.settings().reply_language()) };
-        let question = desk.admit(self.place, author, manner.in_conversation(posted))?;
+        let request =
+            AskRequest { before, unprompted, ..AskRequest::new(author, here.settings().reply_language()) };
+        let question = here.admit(self.place, author, request.in_conversation(posted))?;
         if occasion == Occasion::NewPost {
             // Joined first, so that staff who are quicker than the bot are noticed.
-            answering::join_thread(self.bot, self.place.channel, manner.id).await;
+            answering::join_thread(self.bot, self.place.channel, request.id).await;
         } else if occasion == Occasion::Addressed {
             self.message.channel_id.broadcast_typing(self.http).await.ok();
         }
 
-        let answered = desk.ask(question, manner).await?;
+        let answered = here.ask(question, request).await?;
         let staff_came_first =
-            unprompted && community.thread(self.place.channel)?.is_some_and(|thread| thread.left);
-        let post = answering::post(self.bot.voice(desk.settings().reply_language()), &answered);
+            unprompted && service.thread(self.place.channel).await.is_some_and(|thread| thread.left);
+        let post = answering::post(self.bot.voice(here.settings().reply_language()), &answered);
         let Some(post) = post.filter(|_| !staff_came_first) else { return Ok(()) };
         let opened = self.open_thread(&answered.transcript).await;
         if let Some(thread) = opened.or(self.place.parent.map(|_| self.place.channel)) {
@@ -150,7 +153,9 @@ impl Heard<'_> {
             Some(thread) => post.send(self.http, thread).await?,
             None => post.send_in_reply(self.http, self.spot()).await?,
         };
-        answering::delivered(self.bot, self.http, desk, answered.id, spot).await;
+        if answered.is_recorded {
+            answering::delivered(self.bot, self.http, here, answered.id, spot).await;
+        }
         Ok(())
     }
 
@@ -167,7 +172,7 @@ impl Heard<'_> {
     /// A message can't be answered privately, so each person gets only a few refusals in a row.
     async fn explain(&self, is_owed: bool, failure: Failure) -> Result<(), Failure> {
         let message = failure.into_message();
-        if is_owed && self.bot.community.may_explain_to(self.message.author.id.get()) {
+        if is_owed && self.bot.service.may_explain_to(self.message.author.id.get()) {
             let voice = self.bot.voice(self.bot.language_in(self.place));
             let line = Post::line(voice, message);
             if warn("the asker could not be told", line.clone().send_in_reply(self.http, self.spot()).await)

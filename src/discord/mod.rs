@@ -1,9 +1,8 @@
-//! The Discord bot: turns an interaction into an engine call, and the result into a message.
+//! The Discord bot: turns an interaction into a service call, and the result into a message.
 
 mod alerts;
 mod answering;
 mod calibrating;
-mod chores;
 mod commands;
 mod connection;
 mod control;
@@ -11,6 +10,7 @@ mod error_hook;
 mod events;
 mod failure;
 mod gateway;
+mod jobs;
 mod lookups;
 mod messages;
 mod post;
@@ -29,11 +29,11 @@ use std::time::Duration;
 
 use anyhow::{Context as _, anyhow, ensure};
 use poise::serenity_prelude::{ApplicationId, Command, CreateCommand, Http};
-use tokio::sync::{RwLock, oneshot};
+use tokio::sync::oneshot;
 
-use crate::community::{Community, Place};
 use crate::config::Settings;
 use crate::locale::{Language, Wording};
+use crate::service::{Place, Service};
 pub(crate) use connection::application;
 use failure::Failure;
 use lookups::Lookups;
@@ -45,14 +45,12 @@ const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What every handler shares.
 struct Bot {
-    community: Arc<Community>,
+    service: Arc<Service>,
     wording: Wording,
     lookups: Lookups,
     in_flight: InFlight,
     /// How many times a shard has logged in.
     logins: AtomicU32,
-    /// Cards share it and a digest takes it alone, so that no review is announced by both.
-    announcing: RwLock<()>,
 }
 
 impl Bot {
@@ -62,9 +60,7 @@ impl Bot {
 
     /// For someone whose own language we don't know or don't have.
     fn language_in(&self, place: Place) -> Language {
-        self.community
-            .desk(place)
-            .map_or(self.community.settings().reply_language(), |desk| desk.settings().reply_language())
+        self.service.settings_in(place).reply_language()
     }
 }
 
@@ -90,21 +86,20 @@ pub(crate) fn check_settings(settings: &Settings) -> anyhow::Result<()> {
 
 /// Answers interactions until `stop` resolves, or Discord turns the bot away.
 pub(crate) async fn run(
-    community: Arc<Community>,
+    service: Arc<Service>,
     stop: impl Future<Output = ()>,
     set_online: impl Fn(bool),
 ) -> anyhow::Result<()> {
-    let settings = community.settings();
+    let settings = service.settings();
     let wording = Wording::new(&settings.wording)?;
     let commands = commands::all(settings, &wording)?;
     let definitions = commands::definitions(&commands);
     let bot = Arc::new(Bot {
-        community: community.clone(),
+        service: service.clone(),
         wording,
         lookups: Lookups::default(),
         in_flight: InFlight::default(),
         logins: AtomicU32::new(0),
-        announcing: RwLock::default(),
     });
     let (logged_in, login) = oneshot::channel();
 
@@ -120,7 +115,7 @@ pub(crate) async fn run(
     let (http, shards) = (client.http.clone(), client.shard_manager.clone());
     let attend = async {
         introduce(&http, login, definitions).await?;
-        match chores::for_ever(&bot, &http).await {}
+        match jobs::for_ever(&bot, &http, range).await {}
     };
     let outcome = tokio::select! {
         // serenity takes the end of the range as part of it.

@@ -8,8 +8,8 @@ use poise::serenity_prelude::{
 
 use super::render::{self, Voice};
 use super::retry;
-use crate::ledger::Spot;
 use crate::locale::Phrase;
+use crate::service::Spot;
 
 #[derive(Clone, Default)]
 pub(super) struct Post {

@@ -12,9 +12,8 @@ use super::lookups::{ADMIN, is_thread};
 use super::post::Post;
 use super::render::Voice;
 use super::{Bot, Context, Failure, retry};
-use crate::community::{Desk, Member, Place};
-use crate::ledger::Spot;
 use crate::locale::{Language, Phrase};
+use crate::service::{Admin, GuildContext, Member, Place, Spot, Staff};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Audience {
@@ -24,8 +23,8 @@ pub(super) enum Audience {
 
 impl Audience {
     /// What the asker chose, or else the collection's default.
-    pub(super) fn chosen(private: Option<bool>, desk: &Desk) -> Self {
-        if private.unwrap_or(desk.settings().discord.private_by_default) {
+    pub(super) fn chosen(private: Option<bool>, here: &GuildContext) -> Self {
+        if private.unwrap_or(here.settings().discord.private_by_default) {
             Self::Asker
         } else {
             Self::Channel
@@ -98,13 +97,16 @@ impl<'a> Call<'a> {
     call_from!(of_press, ComponentInteraction);
     call_from!(of_form, ModalInteraction);
 
-    pub(super) fn desk(&self) -> Result<Desk, Failure> {
-        Ok(self.bot.community.desk(self.place)?)
+    pub(super) async fn context(&self) -> Result<GuildContext, Failure> {
+        Ok(self.bot.service.context(self.place).await?)
     }
 
-    /// A server can override who sees a command, so the rights are checked on every use.
-    pub(super) fn require_admin(&self) -> Result<(), Failure> {
-        if self.member.is_admin { Ok(()) } else { Err(Failure::refused("refused-not-admin")) }
+    pub(super) async fn admin(&self) -> Result<Admin, Failure> {
+        Ok(self.context().await?.for_admin(&self.member)?)
+    }
+
+    pub(super) async fn staff(&self) -> Result<Staff, Failure> {
+        Ok(self.bot.service.staff(self.place.guild, &self.member).await?)
     }
 
     pub(super) fn line(&self, message: impl Into<Phrase>) -> Post {

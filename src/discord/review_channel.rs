@@ -5,8 +5,8 @@ use poise::serenity_prelude::Http;
 use super::failure::warn;
 use super::post::Post;
 use super::{Bot, Failure, render};
-use crate::ledger::{Review, Spot};
 use crate::locale::Phrase;
+use crate::service::{Case, Digest, Review, Spot};
 
 /// A review that is over the limit, or can't be posted, is left for the next digest.
 pub(super) async fn announce(bot: &Bot, http: &Http, reviews: impl IntoIterator<Item = Review>) {
@@ -16,57 +16,53 @@ pub(super) async fn announce(bot: &Bot, http: &Http, reviews: impl IntoIterator<
 }
 
 async fn post_card(bot: &Bot, http: &Http, review: &Review) -> Result<(), Failure> {
-    let Some(guild) = review.scope.guild else { return Ok(()) };
-    let desk = bot.community.desk_holding(guild, review.id)?;
-    let Some(channel) = desk.guild.review_channel else { return Ok(()) };
-    let _announcing = bot.announcing.read().await;
-    if !bot.community.may_post_card(guild, review.id)? {
-        return Ok(());
-    }
-    let voice = bot.voice(desk.settings().reply_language());
-    let post = case_post(voice, guild, &desk.case(review.id)?).calling_staff(desk.guild.staff_role);
-    let card = post.send(http, channel).await?;
-    if !bot.community.announced(guild, vec![review.id], Some(card)).await? {
+    let Some((to, case)) = bot.service.claim_card(review).await? else { return Ok(()) };
+    let post = case_post(bot.voice(to.language), to.guild, &case).calling_staff(to.staff_role);
+    let sent = post.send(http, to.channel).await;
+    let is_open = bot.service.announced(&[review.id], sent.is_ok(), sent.as_ref().ok().copied()).await?;
+    let card = sent?;
+    if !is_open {
         close(bot, http, &[card], Phrase::new("card-closed")).await;
     }
     Ok(())
 }
 
-pub(super) fn case_post(voice: render::Voice, guild: u64, case: &crate::community::Case) -> Post {
+pub(super) fn case_post(voice: render::Voice, guild: u64, case: &Case) -> Post {
     Post::from(render::case(voice, guild, case)).with_buttons(render::staff_buttons(voice, case))
 }
 
 /// Sends staff the answers whose pages have changed.
 pub(super) async fn announce_suspended(bot: &Bot, http: &Http) {
-    let reviews = warn("the staff answers could not be checked", bot.community.refer_suspended().await);
+    let reviews = warn("the staff answers could not be checked", bot.service.refer_suspended().await);
     announce(bot, http, reviews.unwrap_or_default()).await;
 }
 
-pub(super) async fn post_digests(bot: &Bot, http: &Http) {
-    let _announcing = bot.announcing.write().await;
-    let unannounced = warn("the reviews could not be read", bot.community.unannounced().await);
-    for (guild, reviews) in unannounced.unwrap_or_default() {
-        warn("a digest could not be posted", post_digest(bot, http, guild, &reviews).await);
+/// Waits until they are due.
+pub(super) async fn post_next_digests(bot: &Bot, http: &Http) {
+    for digest in warn("the reviews could not be read", bot.service.next_digests().await).unwrap_or_default()
+    {
+        warn("a digest could not be posted", post_digest(bot, http, digest).await);
     }
 }
 
-async fn post_digest(bot: &Bot, http: &Http, guild: u64, reviews: &[Review]) -> Result<(), Failure> {
-    let desk = bot.community.desk_holding(guild, reviews[0].id)?;
-    let Some(channel) = desk.guild.review_channel else { return Ok(()) };
-    let spot = |review: &Review| {
-        bot.community.desk_holding(guild, review.id).and_then(|desk| desk.case(review.id)).ok()?.spot
-    };
-    let voice = bot.voice(desk.settings().reply_language());
-    let post = Post::from(render::digest(voice, guild, reviews, spot))
+async fn post_digest(bot: &Bot, http: &Http, Digest { to, reviews }: Digest) -> Result<(), Failure> {
+    let voice = bot.voice(to.language);
+    let post = Post::from(render::digest(voice, to.guild, &reviews))
         .with_buttons(vec![render::next_review_button(voice)]);
-    post.calling_staff(desk.guild.staff_role).send(http, channel).await?;
-    bot.community.announced(guild, reviews.iter().map(|review| review.id).collect(), None).await?;
-    Ok(())
+    let sent = post.calling_staff(to.staff_role).send(http, to.channel).await;
+    let ids: Vec<_> = reviews.iter().map(|(review, _)| review.id).collect();
+    bot.service.announced(&ids, sent.is_ok(), None).await?;
+    Ok(sent.map(drop)?)
+}
+
+/// Cards that can't be listed now stay listed for the next time.
+pub(super) async fn blank_erased(bot: &Bot, http: &Http) {
+    close(bot, http, &bot.service.erased_cards().await.unwrap_or_default(), "card-erased".into()).await;
 }
 
 /// Leaves one line of each card, without the question, so that nothing is left to erase later.
 pub(super) async fn close(bot: &Bot, http: &Http, cards: &[Spot], message: Phrase) {
-    let voice = bot.voice(bot.community.settings().reply_language());
+    let voice = bot.voice(bot.service.settings().reply_language());
     for card in cards {
         warn(
             "a review card could not be closed",

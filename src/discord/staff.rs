@@ -5,22 +5,14 @@ use super::failure::warn;
 use super::post::Post;
 use super::respond::{Audience, Call};
 use super::{Failure, render, review_channel};
-use crate::community::{Decision, Desk, Ruled};
-use crate::ledger::{Id, Ruling, Spot, Text};
 use crate::locale::Phrase;
+use crate::service::{Decision, Id, Ruled, Ruling, Spot, Staff, Text};
 
 /// What staff typed.
 #[derive(Default)]
 pub(super) struct Form {
     pub question: Option<String>,
     pub answer: String,
-}
-
-/// Anyone who sees a button can press it, so every press is checked. Gives the guild.
-pub(super) fn require_staff(call: &Call<'_>) -> Result<u64, Failure> {
-    let guild = call.place.guild.ok_or_else(|| Failure::refused("refused-dm"))?;
-    let is_staff = call.member.is_staff(&call.bot.community.guild(guild)?);
-    is_staff.then_some(guild).ok_or_else(|| Failure::refused("refused-not-staff"))
 }
 
 /// `form` is `None` for the press itself, which opens one if the action needs it.
@@ -30,37 +22,37 @@ pub(super) async fn act(
     id: Id,
     form: Option<Form>,
 ) -> Result<(), Failure> {
-    let desk = call.bot.community.desk_holding(require_staff(call)?, id)?;
+    let staff = call.staff().await?;
+    let case = staff.case(id).await?;
     let decision = match (action, form) {
         (StaffAction::Confirm | StaffAction::Correct, None) => {
-            return call.open_form(render::ruling_form(call.voice, action, &desk.case(id)?)).await;
+            return call.open_form(render::ruling_form(call.voice, action, &case)).await;
         }
         (StaffAction::Confirm, Some(Form { question, .. })) => Decision::Confirm { question },
         (StaffAction::Correct, Some(Form { question, answer })) => Decision::Correct { question, answer },
         (StaffAction::Retract, _) => Decision::Retract,
         (StaffAction::Dismiss, _) => Decision::Dismiss,
     };
-    call.after(Audience::Asker, rule(call, &desk, id, decision)).await
+    call.after(Audience::Asker, rule(call, &staff, id, decision)).await
 }
 
-async fn rule(call: &Call<'_>, desk: &Desk, id: Id, decision: Decision) -> Result<Post, Failure> {
-    let ruled = desk.rule(id, decision).await?;
-    let was_told = warn("the asker could not be shown a ruling", show_asker(call, desk, id, &ruled).await);
-    let closing = render::closing(desk.guild.id, &call.member.name, &ruled);
+async fn rule(call: &Call<'_>, staff: &Staff, id: Id, decision: Decision) -> Result<Post, Failure> {
+    let ruled = staff.rule(id, decision).await?;
+    let was_told = warn("the asker could not be shown a ruling", show_asker(call, id, &ruled).await);
+    let closing = render::closing(staff.guild, &call.member.name, &ruled);
     review_channel::close(call.bot, call.http, &ruled.cards, closing).await;
 
     let saved = if ruled.is_kept { "ruled-kept" } else { "ruled-saved" };
     let post = call.line(if was_told.is_some() { saved } else { "ruled-untold" });
-    let has_more = !call.bot.community.waiting(desk.guild.id).await?.is_empty();
+    let has_more = staff.next_case().await?.is_some();
     Ok(post.with_buttons(Vec::from_iter(has_more.then(|| render::next_review_button(call.voice)))))
 }
 
 /// A private reply can't be edited after 15 minutes, so its asker gets a direct message.
-async fn show_asker(call: &Call<'_>, desk: &Desk, id: Id, ruled: &Ruled) -> Result<(), Failure> {
+async fn show_asker(call: &Call<'_>, id: Id, ruled: &Ruled) -> Result<(), Failure> {
     let Some(transcript) = &ruled.transcript else { return Ok(()) };
-    let (voice, disclaimer) =
-        (call.bot.voice(transcript.language), desk.engine().disclaimer(transcript.language));
-    let outcome = Post::from(render::ruled(voice, ruled.ruling, transcript, disclaimer.as_deref()));
+    let voice = call.bot.voice(transcript.language);
+    let outcome = Post::from(render::ruled(voice, ruled.ruling, transcript, ruled.disclaimer.as_deref()));
     if ruled.is_private {
         outcome.send_directly(call.http, transcript.asker_id).await?;
         return Ok(());
@@ -81,7 +73,7 @@ pub(super) async fn act_unrecorded(
     message: u64,
     form: Option<Form>,
 ) -> Result<(), Failure> {
-    require_staff(call)?;
+    call.staff().await?;
     let (ruling, answer) = match (action, form) {
         (StaffAction::Correct, None) => {
             return call
@@ -92,10 +84,10 @@ pub(super) async fn act_unrecorded(
         (StaffAction::Retract, _) => (Ruling::Retracted, Text::default()),
         (StaffAction::Confirm | StaffAction::Dismiss, _) => return Err(Failure::refused("refused-gone")),
     };
-    let desk = call.desk()?;
+    let here = call.context().await?;
     let (voice, spot) =
-        (call.bot.voice(desk.settings().reply_language()), Spot { channel: call.place.channel, message });
-    let disclaimer = desk.engine().disclaimer(voice.language);
+        (call.bot.voice(here.settings().reply_language()), Spot { channel: call.place.channel, message });
+    let disclaimer = here.disclaimer(voice.language);
     let work = async {
         Post::from(render::overruled(voice, ruling, &answer, disclaimer.as_deref()))
             .replace(call.http, spot)
@@ -107,15 +99,11 @@ pub(super) async fn act_unrecorded(
 
 /// Shows the oldest open review privately.
 pub(super) async fn next_review(call: &Call<'_>) -> Result<(), Failure> {
-    let (guild, community) = (require_staff(call)?, &call.bot.community);
+    let staff = call.staff().await?;
     let work = async {
-        let waiting = community.waiting(guild).await?;
-        let case = waiting
-            .iter()
-            .find_map(|review| community.desk_holding(guild, review.id).ok()?.case(review.id).ok());
-        Ok(case.map_or_else(
+        Ok(staff.next_case().await?.map_or_else(
             || call.line(Phrase::new("review-none")),
-            |case| review_channel::case_post(call.voice, guild, &case),
+            |case| review_channel::case_post(call.voice, staff.guild, &case),
         ))
     };
     call.after(Audience::Asker, work).await

@@ -4,9 +4,11 @@
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::SystemTime;
 
 use anyhow::Context;
 use arc_swap::ArcSwap;
+use serde::{Deserialize, Serialize};
 
 use super::{Core, Engine};
 use crate::confidence::{Calibration, Decider, Lineup};
@@ -17,6 +19,13 @@ use crate::models::Models;
 pub(super) struct Calibrations {
     file: PathBuf,
     decider: ArcSwap<Decider>,
+}
+
+/// The operator's calibration and the one before it, as processes share them.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CalibrationFiles {
+    current: Calibration,
+    previous: Option<Calibration>,
 }
 
 impl Calibrations {
@@ -60,8 +69,44 @@ impl Engine {
         let calibrations = &self.0.calibrations;
         match std::fs::rename(calibrations.previous(), &calibrations.file) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(false),
-            renamed => renamed.map_err(Into::into).and_then(|()| self.0.reread_calibration()).map(|()| true),
+            renamed => renamed
+                .map_err(Into::into)
+                .and_then(|()| self.note_calibration_changed(SystemTime::now()))
+                .map(|()| true),
         }
+    }
+
+    /// With the time of their last change. `None` if the operator has never had one.
+    pub(crate) fn calibration_files(&self) -> anyhow::Result<Option<(SystemTime, CalibrationFiles)>> {
+        let calibrations = &self.0.calibrations;
+        let Ok(file) = calibrations.file.metadata() else { return Ok(None) };
+        let previous =
+            calibrations.previous().exists().then(|| read(&calibrations.previous())).transpose()?;
+        Ok(Some((file.modified()?, CalibrationFiles { current: self.calibration()?, previous })))
+    }
+
+    pub(crate) fn replace_calibration_files(
+        &self,
+        changed: SystemTime,
+        files: &CalibrationFiles,
+    ) -> anyhow::Result<()> {
+        let calibrations = &self.0.calibrations;
+        match &files.previous {
+            Some(previous) => write_calibration(&calibrations.previous(), previous)?,
+            None => drop(std::fs::remove_file(calibrations.previous())),
+        }
+        write_calibration(&calibrations.file, &files.current)?;
+        self.note_calibration_changed(changed)
+    }
+
+    pub(crate) fn reread_calibration(&self) -> anyhow::Result<()> {
+        self.0.reread_calibration()
+    }
+
+    /// The file's time tells processes whose calibration is the latest.
+    fn note_calibration_changed(&self, time: SystemTime) -> anyhow::Result<()> {
+        std::fs::File::options().write(true).open(&self.0.calibrations.file)?.set_modified(time)?;
+        self.reread_calibration()
     }
 }
 

@@ -12,6 +12,7 @@ mod generating;
 mod health;
 mod llm_trial;
 mod options;
+mod reading;
 mod refresh;
 mod reload;
 mod reply;
@@ -40,14 +41,17 @@ use crate::index::{Database, Index, Snapshot};
 use crate::locale::{Language, Wording};
 use crate::models::{Llm, Models, same_topic_cosine};
 use crate::retrieve::{Bridges, Glossary};
+use crate::storage::blocking;
 pub(crate) use admission::Admitted;
 pub(crate) use ask::Answered;
 use calibration::Calibrations;
-pub(crate) use calibration::write_calibration;
+pub(crate) use calibration::{CalibrationFiles, write_calibration};
 pub(crate) use checkup::check_collection;
 pub(crate) use generating::Revision;
 pub(crate) use health::{Check, Health};
 pub(crate) use options::AskOptions;
+pub(crate) use reading::PageText;
+pub(crate) use reload::Occasion;
 pub use reload::ReloadReport;
 pub(crate) use reply::{QuotedLink, Related};
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
@@ -85,7 +89,7 @@ impl Engine {
     }
 
     /// One for each collection, in the order of [`Settings::served`].
-    pub(crate) async fn open_all(settings: &Settings) -> Result<Vec<Self>, Error> {
+    pub(crate) async fn open_all(settings: &Settings) -> anyhow::Result<Vec<Self>> {
         let (state, served, runtime) = (settings.state(), settings.served(), Handle::current());
         blocking(move || {
             let database = Database::open(&state)?;
@@ -109,6 +113,7 @@ impl Engine {
             Self::assemble(database, Models { llm: llm.or(models.llm.clone()), ..models }, settings)
         })
         .await
+        .map_err(Error::from)
     }
 
     fn assemble(database: Database, models: Models, settings: Settings) -> anyhow::Result<Self> {
@@ -193,7 +198,7 @@ impl Engine {
         work: impl FnOnce(&Core) -> anyhow::Result<T> + Send + 'static,
     ) -> Result<T, Error> {
         let core = self.0.clone();
-        blocking(move || work(&core)).await
+        Ok(blocking(move || work(&core)).await?)
     }
 }
 
@@ -201,13 +206,4 @@ impl Core {
     fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
         Some(self.index.snapshot()).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)
     }
-}
-
-/// A panic costs one call.
-async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
-) -> Result<T, Error> {
-    let span = tracing::Span::current();
-    let finished = tokio::task::spawn_blocking(move || span.in_scope(work)).await;
-    Ok(finished.map_err(|error| Error::Other(format!("an internal fault stopped the work: {error}")))??)
 }

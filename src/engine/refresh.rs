@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use super::reload::Occasion;
 use super::{Core, Engine, ReloadReport};
 use crate::config::Source;
-use crate::error::Error;
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// Looking at a huge or distant folder takes at most about this share of the time.
@@ -16,10 +15,8 @@ const LOOKING_SHARE: u32 = 50;
 const RETRY_AFTER: Duration = Duration::from_secs(600);
 
 impl Engine {
-    /// Reads every source as an automatic refresh does: one that would lose many pages waits for an admin.
-    pub(crate) async fn refresh(&self) -> Result<ReloadReport, Error> {
-        let names: Vec<String> = self.settings().sources.iter().map(Source::name).collect();
-        self.run(move |core| core.reload(Occasion::Unattended(&names))).await
+    pub(crate) fn source_names(&self) -> Vec<String> {
+        self.settings().sources.iter().map(Source::name).collect()
     }
 
     /// After a restart, reads the sources that refresh by themselves, and any that are not yet indexed.
@@ -38,18 +35,21 @@ impl Engine {
         if due.is_empty() {
             return;
         }
-        match self.run(move |core| core.reload(Occasion::Unattended(&due))).await {
+        match self.reload_on(Occasion::Unattended(due)).await {
             Ok(done) if done.changes().is_empty() && done.problems.is_empty() => {}
             Ok(done) => done.log(),
             Err(error) => tracing::warn!("the index was not refreshed: {error}"),
         }
     }
 
-    /// Refreshes the sources as they fall due. It never ends, so spawn it.
-    pub(crate) async fn keep_fresh(self) {
+    /// Refreshes the sources as they fall due, while that is this process's job. It never ends.
+    pub(crate) async fn keep_fresh(&self, is_our_job: impl Fn() -> bool) {
         let (mut seen, mut pause) = (HashMap::new(), LOOK_EVERY);
         loop {
             tokio::time::sleep(pause).await;
+            if !is_our_job() {
+                continue;
+            }
             let started = Instant::now();
             let due;
             (due, seen) =

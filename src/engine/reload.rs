@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use anyhow::{bail, ensure};
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Core, Engine};
 use crate::config::{Location, Source};
@@ -19,7 +20,7 @@ use crate::retrieve::Glossary;
 const MOST_DROPPED_PERCENT: usize = 30;
 
 /// What a reload did. Pages are named by their paths.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct ReloadReport {
     /// New pages.
@@ -39,16 +40,16 @@ pub struct ReloadReport {
     /// How many of them had to be embedded.
     pub embedded: usize,
     /// Why every passage was embedded again, if it was.
+    #[schema(required)]
     pub rebuilt: Option<String>,
 }
 
 /// Who wants the sources read.
-#[derive(Clone, Copy)]
-pub(super) enum Occasion<'a> {
+pub(crate) enum Occasion {
     /// An operator or admin. Whoever may speak for all who use the collection may drop any number of pages.
     Asked { may_drop_many: bool },
     /// Nobody is watching. Only the sources with these names are read.
-    Unattended(&'a [String]),
+    Unattended(Vec<String>),
 }
 
 #[derive(Default)]
@@ -77,16 +78,16 @@ impl Engine {
     /// Reads the sources again and swaps in the result. Questions go on being answered meanwhile,
     /// and after a failure the index is as it was.
     pub async fn reload(&self) -> Result<ReloadReport, Error> {
-        self.reload_on_request(true).await
+        self.reload_on(Occasion::Asked { may_drop_many: true }).await
     }
 
-    pub(crate) async fn reload_on_request(&self, may_drop_many: bool) -> Result<ReloadReport, Error> {
-        self.run(move |core| core.reload(Occasion::Asked { may_drop_many })).await
+    pub(crate) async fn reload_on(&self, occasion: Occasion) -> Result<ReloadReport, Error> {
+        self.run(move |core| core.reload(&occasion)).await
     }
 }
 
 impl Core {
-    pub(super) fn reload(&self, occasion: Occasion) -> anyhow::Result<ReloadReport> {
+    fn reload(&self, occasion: &Occasion) -> anyhow::Result<ReloadReport> {
         // A second admin is told to wait, but an automatic refresh must not turn the first one away.
         let asked = matches!(occasion, Occasion::Asked { .. }).then(|| self.reloads.asked.try_lock());
         ensure!(!matches!(asked, Some(Err(TryLockError::WouldBlock))), Error::ReloadInProgress);
@@ -96,7 +97,7 @@ impl Core {
         metrics::timed("reload", || self.read_and_publish(occasion))
     }
 
-    fn read_and_publish(&self, occasion: Occasion) -> anyhow::Result<ReloadReport> {
+    fn read_and_publish(&self, occasion: &Occasion) -> anyhow::Result<ReloadReport> {
         let sources = &self.settings.sources;
         ensure!(!sources.is_empty(), "no documents are named; pass --docs, or set `docs` in footnote.toml");
 
@@ -118,7 +119,8 @@ impl Core {
 
         // A remote source may be down for a while, but a missing folder is a mistake to stop at.
         let is_folder = |source: &Source| matches!(source.location, Location::Path(_));
-        let is_mistake = matches!(occasion, Occasion::Asked { .. }) && sources.iter().all(is_folder);
+        let is_mistake =
+            matches!(occasion, Occasion::Asked { may_drop_many: true }) && sources.iter().all(is_folder);
         if all.pages.is_empty() && (all.unreachable.is_empty() || is_mistake) {
             self.reloads.readings().extend(readings);
             bail!("{}", problems.join("\n"));
@@ -152,7 +154,7 @@ impl Core {
         all: &mut Harvest,
         source: &Source,
         stored: &[&str],
-        occasion: Occasion,
+        occasion: &Occasion,
     ) -> Option<String> {
         let name = source.name();
         let problem = match ingest::read(source, &self.ingest_context()) {

@@ -3,27 +3,31 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use crate::confidence::{Level, Outcome, Purpose, Signals};
-use crate::draft::Statement;
+use crate::draft::{Draft, Statement};
 
 /// An answer with its sources, or the fallback.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Reply {
     /// The text with `[n]` markers that point into `sources`. Empty for the fallback.
     pub answer: String,
     /// From 0 to 1: the probability that the answer is right, or under the similarity policy the top cosine.
     pub confidence: f64,
-    /// [`Level::None`] for the fallback.
+    /// It is `none` for the fallback.
     pub level: Level,
     /// Why it got that level, in plain words.
     pub reasons: Vec<String>,
     /// What to show in place of an answer, as Markdown.
+    #[schema(required)]
     pub fallback_message: Option<String>,
     /// A question back, when the answer depends on something that the asker left out. Only the fallback has it.
+    #[schema(required)]
     pub clarification: Option<String>,
     /// Whom to ask instead, as Markdown. Only the fallback has it.
+    #[schema(required)]
     pub contact: Option<String>,
     /// Empty for the fallback.
     pub sources: Vec<Source>,
@@ -32,6 +36,7 @@ pub struct Reply {
     /// What must be shown with the answer: the warning for a low level, a removed statement, a failed LLM.
     pub notices: Vec<String>,
     /// The operator's line for every reply, as Markdown.
+    #[schema(required)]
     pub disclaimer: Option<String>,
     /// `answer` before it was joined, so that a renderer can tell text from markers.
     #[serde(skip)]
@@ -53,8 +58,40 @@ pub struct Reply {
     pub(crate) llm_failed: bool,
 }
 
+impl Reply {
+    /// One that staff have confirmed or written, and that no model had a part in.
+    pub(crate) fn by_staff(
+        statements: Vec<Statement>,
+        sources: Vec<Source>,
+        reasons: Vec<String>,
+        disclaimer: Option<String>,
+    ) -> Self {
+        let draft = Draft { statements, ..Draft::default() };
+        Self {
+            answer: draft.text(),
+            confidence: 1.0,
+            level: Level::High,
+            reasons,
+            fallback_message: None,
+            clarification: None,
+            contact: None,
+            sources,
+            related: Vec::new(),
+            notices: Vec::new(),
+            disclaimer,
+            statements: draft.statements,
+            revisions: BTreeMap::new(),
+            measured: false,
+            signals: Signals::new(),
+            purpose: Purpose::Quoted,
+            llm_calls: 0,
+            llm_failed: false,
+        }
+    }
+}
+
 /// A section of a page.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Source {
     /// Its number in the markers, from 1.
@@ -66,6 +103,7 @@ pub struct Source {
     /// The nearest heading, or a law's article. Empty above a page's first heading.
     pub section: String,
     /// The link to the section, where the page's address is known.
+    #[schema(required)]
     pub url: Option<String>,
     /// The text that was relied on.
     pub excerpt: String,
@@ -77,7 +115,7 @@ pub struct Source {
     pub(crate) links: Vec<QuotedLink>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub(crate) struct QuotedLink {
     pub text: String,
     pub url: String,
@@ -88,12 +126,13 @@ pub(crate) struct QuotedLink {
     pub start: usize,
 }
 
-/// A section without its text. The fields are those of a [`Source`].
-#[derive(Debug, Clone, PartialEq, Serialize)]
+/// A section without its text. The fields are those of a source.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub(crate) struct Related {
     pub page: String,
     pub title: String,
     pub section: String,
+    #[schema(required)]
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
@@ -107,7 +146,7 @@ impl Source {
 }
 
 /// What the documents appear to say of a claim.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct Verdict {
     /// The claim as it was checked.
@@ -118,7 +157,7 @@ pub struct Verdict {
     pub is_grounded: bool,
     /// From 0 to 1: the probability that the verdict is right, or under the similarity policy `score`.
     pub confidence: f64,
-    /// [`Level::None`] when it was too doubtful for a verdict, which counts as not covered.
+    /// It is `none` when it was too doubtful for a verdict, which counts as not covered.
     pub level: Level,
     /// The similarity rule's aggregate of the top cosines.
     pub score: f64,
@@ -133,10 +172,12 @@ pub struct Verdict {
     /// A verdict for each statement of the claim.
     pub statements: Vec<StatementVerdict>,
     /// For a claim that is not covered, the link to the documents, as Markdown.
+    #[schema(required)]
     pub fallback_message: Option<String>,
     /// What must be shown with the verdict, such as the warning for a low level.
     pub notices: Vec<String>,
     /// The operator's line for every reply, as Markdown.
+    #[schema(required)]
     pub disclaimer: Option<String>,
     #[serde(skip)]
     pub(crate) measured: bool,
@@ -145,7 +186,7 @@ pub struct Verdict {
 }
 
 /// What the documents appear to say of one statement.
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
 #[non_exhaustive]
 pub struct StatementVerdict {
     /// The statement.

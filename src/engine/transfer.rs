@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::Engine;
 use crate::error::Error;
 use crate::index::{Changes, Contents, Database, Snapshot};
+use crate::storage::blocking;
 
 impl Engine {
     /// Refuses an index of another format, without touching it.
@@ -32,7 +33,8 @@ impl Engine {
     }
 
     /// Keeps the vectors of a reload that is about to be cut off. Fails while nothing can be written.
-    pub(crate) async fn flush(&self) -> Result<(), Error> {
-        self.run(|core| core.index.keep_writable()).await
+    pub(crate) async fn flush(&self) -> anyhow::Result<()> {
+        let core = self.0.clone();
+        blocking(move || core.index.keep_writable()).await
     }
 }

@@ -14,6 +14,8 @@ pub(crate) enum Dependency {
     Llm,
     EmbeddingServer,
     RerankingServer,
+    /// The ledger, or the disk.
+    Storage,
 }
 
 impl Engine {

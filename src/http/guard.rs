@@ -17,6 +17,8 @@ use serde::de::DeserializeOwned;
 use super::refusal::Refusal;
 use crate::config::{Http, Secret};
 
+pub(crate) const TOO_MANY_REQUESTS: &str =
+    "too many requests; slow down, or raise `http.requests_per_minute`";
 pub(super) const BODY_BYTES: usize = 64 * 1024;
 const TIME_TO_SEND_BODY: Duration = Duration::from_secs(10);
 /// The limiter never forgets a client by itself.
@@ -48,8 +50,7 @@ impl Guard {
         }
         if let Err(too_soon) = self.rates.check_key(&(client, is_allowed)) {
             let wait = too_soon.wait_time_from(self.rates.clock().now());
-            let message = "too many requests; slow down, or raise `http.requests_per_minute`";
-            return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", message)
+            return Err(Refusal::new(StatusCode::TOO_MANY_REQUESTS, "rate_limited", TOO_MANY_REQUESTS)
                 .retry_after(wait.as_secs() + 1));
         }
         match self.token {
@@ -105,18 +106,11 @@ pub(super) struct Body<T>(pub T);
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = Refusal;
 
-    async fn from_request(request: Request, state: &S) -> Result<Self, Refusal> {
+    async fn from_request(request: Request, _: &S) -> Result<Self, Refusal> {
         let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
         // A browser sends no other site's JSON without asking us first.
         let is_json = kind.is_some_and(|kind| kind.to_ascii_lowercase().starts_with("application/json"));
-        let bytes = match tokio::time::timeout(TIME_TO_SEND_BODY, Bytes::from_request(request, state)).await {
-            Ok(Ok(bytes)) => bytes,
-            Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => {
-                let message = format!("the body is larger than {BODY_BYTES} bytes");
-                return Err(Refusal::new(error.status(), "too_large", message));
-            }
-            _ => return Err(Refusal::bad_request("the body did not arrive whole")),
-        };
+        let bytes = read_body(request).await?;
         if !is_json && !bytes.is_empty() {
             let message = "send the body as `Content-Type: application/json`";
             return Err(Refusal::new(StatusCode::UNSUPPORTED_MEDIA_TYPE, "bad_request", message));
@@ -126,5 +120,17 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
         serde_json::from_str(if bytes.is_empty() { "{}" } else { &text })
             .map(Self)
             .map_err(|error| Refusal::bad_request(format!("the body needs mending: {error}")))
+    }
+}
+
+pub(super) async fn read_body(request: Request) -> Result<Bytes, Refusal> {
+    match tokio::time::timeout(TIME_TO_SEND_BODY, Bytes::from_request(request, &())).await {
+        Ok(Ok(bytes)) => Ok(bytes),
+        Ok(Err(error)) if error.status() == StatusCode::PAYLOAD_TOO_LARGE => Err(Refusal::new(
+            error.status(),
+            "too_large",
+            format!("the body is larger than {BODY_BYTES} bytes"),
+        )),
+        _ => Err(Refusal::bad_request("the body did not arrive whole")),
     }
 }

@@ -1,10 +1,13 @@
-//! The HTTP API, health checks and metrics. docs/http.md and data/openapi.json describe them.
+//! The HTTP API, MCP over HTTP, health checks and metrics. docs/http.md describes them.
 
+mod connections;
 mod guard;
+mod monitoring;
+mod openapi;
 mod refusal;
+mod requests;
 mod routes;
 
-use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,14 +16,14 @@ use axum::Router;
 use axum::extract::{DefaultBodyLimit, Request, State};
 use axum::middleware::{Next, from_fn_with_state};
 use axum::response::Response;
-use axum::routing::{get, post};
+use axum::routing::{any, get, post};
 use tokio::net::TcpListener;
 use tokio::sync::{Semaphore, watch};
 
-use crate::Engine;
 use crate::config::{Address, Http};
+use crate::service::Service;
 use guard::Guard;
-pub(crate) use guard::bears;
+pub(crate) use guard::{TOO_MANY_REQUESTS, bears};
 use refusal::Refusal;
 
 // Together they fit in the 10 s that Docker allows before it kills.
@@ -42,9 +45,8 @@ pub(crate) enum Phase {
 }
 
 struct Api {
-    engines: Vec<Engine>,
+    service: Arc<Service>,
     phase: watch::Receiver<Phase>,
-    can_write: watch::Receiver<bool>,
     guard: Arc<Guard>,
     reloads: Arc<Semaphore>,
 }
@@ -67,30 +69,22 @@ pub(crate) async fn listen(settings: &Http, address: Address) -> anyhow::Result<
     })
 }
 
-pub(crate) fn api(
-    engines: Vec<Engine>,
-    settings: &Http,
-    phase: watch::Receiver<Phase>,
-    can_write: watch::Receiver<bool>,
-) -> Router {
-    let guard = Arc::new(Guard::new(settings));
-    let api = Api {
-        engines,
-        phase,
-        can_write,
-        guard: guard.clone(),
-        reloads: Arc::new(Semaphore::new(MOST_RELOADS)),
-    };
+pub(crate) fn api(service: Arc<Service>, phase: watch::Receiver<Phase>) -> Router {
+    let guard = Arc::new(Guard::new(&service.settings().http));
+    let api = Api { service, phase, guard: guard.clone(), reloads: Arc::new(Semaphore::new(MOST_RELOADS)) };
     Router::new()
         .route("/v1/ask", post(routes::ask))
         .route("/v1/verify", post(routes::verify))
         .route("/v1/search", post(routes::search))
         .route("/v1/reload", post(routes::reload))
-        .route("/metrics", get(routes::metrics))
+        .route("/v1/feedback", post(routes::feedback))
+        .route("/v1/forget", post(routes::forget))
+        .route("/mcp", any(routes::mcp))
+        .route("/metrics", get(monitoring::metrics))
         .route_layer(from_fn_with_state(guard, guard::check))
-        .route("/healthz", get(routes::health))
-        .route("/readyz", get(routes::readiness))
-        .route("/openapi.json", get(routes::description))
+        .route("/healthz", get(monitoring::health))
+        .route("/readyz", get(monitoring::readiness))
+        .route("/openapi.json", get(openapi::description))
         .fallback(routes::unknown)
         .method_not_allowed_fallback(routes::wrong_method)
         .layer(DefaultBodyLimit::max(guard::BODY_BYTES))
@@ -98,12 +92,15 @@ pub(crate) fn api(
 }
 
 /// Serves until the process is stopping and the requests under way have their replies.
-pub(crate) async fn serve(listener: TcpListener, routes: Router, phase: watch::Receiver<Phase>) {
+pub(crate) async fn serve(
+    listener: TcpListener,
+    routes: Router,
+    most_connections: usize,
+    phase: watch::Receiver<Phase>,
+) {
     let routes = routes.layer(from_fn_with_state(phase.clone(), give_up_when_stopping));
-    let serving = axum::serve(listener, routes.into_make_service_with_connect_info::<SocketAddr>())
-        .with_graceful_shutdown(after_stopping(phase.clone(), Duration::ZERO));
     tokio::select! {
-        _ = serving.into_future() => {}
+        () = connections::serve(listener, routes, most_connections, after_stopping(phase.clone(), Duration::ZERO)) => {}
         () = after_stopping(phase, TIME_TO_FINISH + TIME_TO_APOLOGISE) => {}
     }
 }

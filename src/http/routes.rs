@@ -1,100 +1,116 @@
-//! Turns each request into an engine call.
+//! Turns each request into a service call.
 
 use std::sync::Arc;
 
 use axum::Json;
-use axum::extract::State;
-use axum::http::{StatusCode, header};
-use axum::response::IntoResponse;
-use serde::Deserialize;
-use serde_json::{Value, json};
+use axum::extract::{Request, State};
+use axum::http::StatusCode;
+use axum::response::Response;
+use serde::Serialize;
+use utoipa::ToSchema;
 
-use super::guard::{Body, needs_token};
+use super::guard::{Body, needs_token, read_body};
+use super::requests::{AskBody, FeedbackBody, ForgetBody, ReloadBody, SearchBody, VerifyBody};
 use super::{Api, Phase, Refusal};
 use crate::locale::Language;
 use crate::message::{Message, with_earlier};
-use crate::{Engine, Error, ReloadReport, Reply, Verdict, metrics};
+use crate::service::{Client, ClientQuestion, ClientReply, Erased, SearchResults, Service};
+use crate::{Error, ReloadReport, Verdict};
 
 type Shared = State<Arc<Api>>;
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with a `question`")]
-pub(super) struct Question {
-    question: String,
-    earlier: Option<String>,
-    history: Option<Vec<String>>,
-    language: Option<String>,
-    collection: Option<String>,
+#[derive(Serialize, ToSchema)]
+pub(super) struct Saved {
+    saved: bool,
 }
 
-pub(super) async fn ask(State(api): Shared, Body(body): Body<Question>) -> Result<Json<Reply>, Refusal> {
-    let engine = api.engine(body.collection)?;
-    if let Some(earlier) = &body.earlier {
-        engine.settings().limits.admissible(&earlier.as_str().into())?;
-    }
+/// Answer a question
+#[utoipa::path(post, path = "/v1/ask", request_body = AskBody, responses(
+    (status = 200, description = "An answer, or the fallback", body = ClientReply),
+    (status = "default", response = Refusal),
+))]
+pub(super) async fn ask(State(api): Shared, Body(body): Body<AskBody>) -> Result<Json<ClientReply>, Refusal> {
+    let client = api.client(body.collection).await?;
+    body.earlier.iter().try_for_each(|earlier| client.check(earlier))?;
     let history = with_earlier(body.history.unwrap_or_default(), body.earlier);
-    let language = language(engine, body.language)?;
-    Ok(Json(
-        engine
-            .admit(Message::from(body.question.as_str()).following(&history), Default::default())?
-            .ask(language)
-            .await?,
-    ))
+    let question = ClientQuestion {
+        message: Message::from(body.question.as_str()).following(&history),
+        language: language(body.language)?,
+        user: body.user,
+        is_to_be_recorded: body.record,
+    };
+    Ok(Json(client.ask(question).await?))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with a `claim`")]
-pub(super) struct Claim {
-    claim: String,
-    language: Option<String>,
-    collection: Option<String>,
+/// Check a claim
+#[utoipa::path(post, path = "/v1/verify", request_body = VerifyBody, responses(
+    (status = 200, description = "The verdict", body = Verdict),
+    (status = "default", response = Refusal),
+))]
+pub(super) async fn verify(
+    State(api): Shared,
+    Body(body): Body<VerifyBody>,
+) -> Result<Json<Verdict>, Refusal> {
+    Ok(Json(api.client(body.collection).await?.verify(&body.claim, language(body.language)?).await?))
 }
 
-pub(super) async fn verify(State(api): Shared, Body(body): Body<Claim>) -> Result<Json<Verdict>, Refusal> {
-    let engine = api.engine(body.collection)?;
-    let language = language(engine, body.language)?;
-    Ok(Json(engine.admit(body.claim.as_str(), Default::default())?.verify(language).await?))
+/// List the sections that match best
+#[utoipa::path(post, path = "/v1/search", request_body = SearchBody, responses(
+    (status = 200, description = "The sections", body = SearchResults),
+    (status = "default", response = Refusal),
+))]
+pub(super) async fn search(
+    State(api): Shared,
+    Body(body): Body<SearchBody>,
+) -> Result<Json<SearchResults>, Refusal> {
+    let limit = SearchResults::limit(body.limit).map_err(Refusal::bad_request)?;
+    Ok(Json(api.client(body.collection).await?.search(&body.query, limit).await?))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with a `query`")]
-pub(super) struct Query {
-    query: String,
-    limit: Option<usize>,
-    collection: Option<String>,
+/// Say whether a recorded reply helped
+#[utoipa::path(post, path = "/v1/feedback", request_body = FeedbackBody, responses(
+    (status = 200, description = "It is stored", body = Saved),
+    (status = "default", response = Refusal),
+))]
+pub(super) async fn feedback(
+    State(api): Shared,
+    Body(body): Body<FeedbackBody>,
+) -> Result<Json<Saved>, Refusal> {
+    api.client(body.collection).await?.vote(&body.id, body.user.as_deref(), body.helpful).await?;
+    Ok(Json(Saved { saved: true }))
 }
 
-pub(super) async fn search(State(api): Shared, Body(body): Body<Query>) -> Result<Json<Value>, Refusal> {
-    let limit = Some(body.limit.unwrap_or(5)).filter(|limit| (1..=20).contains(limit));
-    let limit = limit.ok_or_else(|| Refusal::bad_request("`limit` must be from 1 to 20"))?;
-    Ok(Json(
-        json!({ "results": api.engine(body.collection)?.admit(body.query.as_str(), Default::default())?.search(limit).await? }),
-    ))
+/// Erase a user's recorded questions and feedback
+#[utoipa::path(post, path = "/v1/forget", request_body = ForgetBody, responses(
+    (status = 200, description = "They are erased", body = Erased),
+    (status = "default", response = Refusal),
+))]
+pub(super) async fn forget(
+    State(api): Shared,
+    Body(body): Body<ForgetBody>,
+) -> Result<Json<Erased>, Refusal> {
+    Ok(Json(api.ready()?.forget_client_user(&body.user).await?))
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object")]
-pub(super) struct Reload {
-    #[serde(default)]
-    force: bool,
-    collection: Option<String>,
-}
-
-/// Nobody watches a pipeline, so it can't drop many pages unless it says so.
+/// Read the sources again, and reply once the new index serves
+#[utoipa::path(post, path = "/v1/reload", request_body = Option<ReloadBody>, security(("token" = [])), responses(
+    (status = 200, description = "Every source was read", body = ReloadReport),
+    (status = "default", response = Refusal),
+))]
 pub(super) async fn reload(
     State(api): Shared,
-    Body(body): Body<Reload>,
+    Body(body): Body<Option<ReloadBody>>,
 ) -> Result<Json<ReloadReport>, Refusal> {
     if !api.guard.has_token() {
         return Err(needs_token("a reload"));
     }
-    let engine = api.engine(body.collection)?.clone();
+    let body = body.unwrap_or_default();
+    let client = api.client(body.collection).await?;
     let place = api.reloads.clone().try_acquire_owned().map_err(|_| Error::ReloadInProgress)?;
     // A reload outlives a client that hangs up, and so must its place.
     let reloading = tokio::spawn(async move {
         let _place = place;
-        let done = if body.force { engine.reload().await } else { engine.refresh().await };
-        done.inspect(ReloadReport::log)
+        client.reload(body.force).await.inspect(ReloadReport::log)
     });
     match reloading.await.map_err(|fault| Error::Other(fault.to_string()))? {
         Ok(done) if done.problems.is_empty() => Ok(Json(done)),
@@ -105,31 +121,10 @@ pub(super) async fn reload(
     }
 }
 
-pub(super) async fn health(State(api): Shared) -> (StatusCode, &'static str) {
-    if *api.can_write.borrow() {
-        (StatusCode::OK, "ok\n")
-    } else {
-        (StatusCode::SERVICE_UNAVAILABLE, "the state folder can't be written; make room, then restart\n")
-    }
-}
-
-pub(super) async fn readiness(State(api): Shared) -> (StatusCode, &'static str) {
-    let unready = match *api.phase.borrow() {
-        Phase::Ready => return (StatusCode::OK, "ok\n"),
-        Phase::Starting => "indexing, or loading the models\n",
-        Phase::Offline => "not connected to Discord\n",
-        Phase::Stopping => "shutting down\n",
-    };
-    (StatusCode::SERVICE_UNAVAILABLE, unready)
-}
-
-pub(super) async fn metrics(State(api): Shared) -> impl IntoResponse {
-    let text = metrics::render(api.engines.iter().map(Engine::gauges));
-    ([(header::CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
-}
-
-pub(super) async fn description() -> impl IntoResponse {
-    ([(header::CONTENT_TYPE, "application/json")], include_str!("../../data/openapi.json"))
+pub(super) async fn mcp(State(api): Shared, request: Request) -> Result<Response, Refusal> {
+    let (service, (head, body)) = (api.ready()?.clone(), request.into_parts());
+    let body = read_body(Request::from_parts(head.clone(), body)).await?;
+    Ok(crate::mcp::over_http(service, Request::from_parts(head, body.into())).await)
 }
 
 pub(super) async fn unknown() -> Refusal {
@@ -141,25 +136,19 @@ pub(super) async fn wrong_method() -> Refusal {
 }
 
 impl Api {
-    fn engine(&self, collection: Option<String>) -> Result<&Engine, Refusal> {
+    async fn client(&self, collection: Option<String>) -> Result<Client, Refusal> {
+        Ok(self.ready()?.client(collection.as_deref()).await?)
+    }
+
+    fn ready(&self) -> Result<&Arc<Service>, Refusal> {
         if *self.phase.borrow() == Phase::Starting {
             return Err(Refusal::not_ready("Footnote is still indexing, or loading its models"));
         }
-        let found = match (&collection, &self.engines[..]) {
-            (None, [only]) => Some(only),
-            (None, all) => all.iter().find(|engine| engine.settings().is_default_collection()),
-            (Some(name), all) => all.iter().find(|engine| engine.settings().collection() == name),
-        };
-        found.ok_or_else(|| {
-            let names: Vec<_> = self.engines.iter().map(|engine| engine.settings().collection()).collect();
-            let message = format!("`collection` must be one of: {}", names.join(", "));
-            Refusal::new(StatusCode::NOT_FOUND, "not_found", message)
-        })
+        Ok(&self.service)
     }
 }
 
-fn language(engine: &Engine, tag: Option<String>) -> Result<Language, Refusal> {
-    let Some(tag) = tag else { return Ok(engine.settings().reply_language()) };
-    Language::from_tag(&tag)
-        .ok_or_else(|| Refusal::bad_request("`language` must be a language code, such as en or pt-BR"))
+fn language(tag: Option<String>) -> Result<Option<Language>, Refusal> {
+    let unknown = || Refusal::bad_request("`language` must be a language code, such as en or pt-BR");
+    tag.map(|tag| Language::from_tag(&tag).ok_or_else(unknown)).transpose()
 }

@@ -123,10 +123,6 @@ impl Snapshot {
         self.page(path).into_iter().chain(renamed)
     }
 
-    pub(crate) fn embedder(&self) -> &str {
-        &self.manifest.embedder
-    }
-
     /// Equal for snapshots of the same pages.
     pub(crate) fn digest(&self) -> String {
         blake3::hash(self.manifest.pages.as_flattened()).to_string()
@@ -144,7 +140,7 @@ impl Snapshot {
         self.entries.iter().map(|entry| entry.key)
     }
 
-    pub(super) fn why_unsearchable(&self, embedder: &str) -> Option<String> {
+    pub(crate) fn why_unsearchable(&self, embedder: &str) -> Option<String> {
         if self.is_empty() {
             None
         } else if self.manifest.embedder != embedder {

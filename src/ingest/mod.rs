@@ -79,7 +79,7 @@ pub(crate) struct Harvest {
 }
 
 /// A file or web page that was not read.
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, utoipa::ToSchema)]
 #[non_exhaustive]
 pub struct Skipped {
     /// Its path in the collection.

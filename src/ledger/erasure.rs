@@ -1,80 +1,135 @@
-//! Erases one person's data, and everyone's once it is too old.
+//! Erases one person's data, and everyone's once it is too old. Nothing else destroys a key.
 
 use std::time::SystemTime;
 
-use super::{Change, Exchange, Ledger, Review, Spot, Thread};
+use super::database::{Value, text};
+use super::id::milliseconds;
+use super::tables::Record;
+use super::{Change, Exchange, Id, KeyHolder, Ledger, Person, Review, SealedTranscript, Spot, Thread};
 
-#[derive(Debug, Default, PartialEq)]
+/// For one change, so that others get their turn between them.
+const EXCHANGES_AT_ONCE: usize = 1000;
+const KEYS_AT_ONCE: usize = 50;
+
+/// How many of each were erased.
+#[derive(Debug, Default, PartialEq, serde::Serialize, utoipa::ToSchema)]
 pub(crate) struct Erased {
     pub questions: u64,
     pub votes: u64,
-    /// Review cards that still show an erased question.
-    pub cards: Vec<Spot>,
 }
 
 impl Ledger {
-    /// Erases the user's questions and votes in every guild, and destroys their key.
-    pub(crate) fn forget(&self, user: u64) -> anyhow::Result<Erased> {
-        self.change(|change| {
-            let mut erased = Erased::default();
-            let Some(person) = self.keys.find(user)? else { return Ok(erased) };
-            for exchange in self.all::<Exchange>() {
-                let mut exchange = exchange?;
-                let has_voted = exchange.votes.contains_key(&person);
-                erased.votes += u64::from(has_voted);
-                if exchange.asker == person {
-                    change.erase(&exchange, &mut erased)?;
-                } else if has_voted {
-                    // Removed first, because without the vote it may no longer be listed as judged.
-                    change.remove(&exchange);
-                    exchange.votes.remove(&person);
-                    change.put(&exchange)?;
-                }
-            }
-            // Ahead of the batch: after a crash here, what is left can't be read and expires in time.
-            self.keys.destroy(&person)?;
-            Ok(erased)
-        })
+    /// Erases the user's questions and votes in every guild, those under way too, and destroys their key.
+    pub(crate) async fn forget(&self, user: u64) -> anyhow::Result<Erased> {
+        let mut change = self.change().await?;
+        let values = [text(change.keys.name_of(user)), Value::Integer(milliseconds(SystemTime::now()))];
+        let statement =
+            "INSERT INTO erasures VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET requested = $2";
+        change.sql.run(statement, values).await?;
+        let erased = match change.with_keys(move |keys| keys.find(user)).await? {
+            Some(person) => change.erase(person).await?,
+            None => Erased::default(),
+        };
+        change.with_keys(move |keys| keys.destroy_damaged(user)).await?;
+        change.commit().await?;
+        Ok(erased)
     }
 
-    /// Erases what is older than `cutoff`, and destroys the keys that nothing needs any more.
-    pub(crate) fn expire(&self, cutoff: SystemTime) -> anyhow::Result<Erased> {
-        self.change(|change| {
-            let (mut erased, mut unused) = (Erased::default(), self.keys.everyone());
-            for exchange in self.all::<Exchange>() {
-                let exchange = exchange?;
-                if exchange.id.time() < cutoff {
-                    change.erase(&exchange, &mut erased)?;
-                } else {
-                    for person in exchange.votes.keys().chain([&exchange.asker]) {
-                        unused.remove(person);
-                    }
-                }
+    /// Erases what is older than `cutoff`, with the keys of those who have nothing newer. Gives how many
+    /// exchanges that was.
+    pub(crate) async fn expire(&self, cutoff: SystemTime) -> anyhow::Result<u64> {
+        let (first_kept, mut expired) = (Id::first_at(cutoff).to_string(), 0);
+        let oldest =
+            format!("id IN (SELECT id FROM exchanges WHERE id < $1 ORDER BY id LIMIT {EXCHANGES_AT_ONCE})");
+        loop {
+            let mut change = self.change().await?;
+            let erased = change.erase_exchanges(&oldest, &first_kept).await?;
+            change.remove_where(Thread::TABLE, "latest < $1", &first_kept).await?;
+            change.commit().await?;
+            expired += erased;
+            if erased == 0 {
+                break;
             }
-            for thread in self.all::<Thread>() {
-                let thread = thread?;
-                if thread.latest.time() < cutoff {
-                    change.remove(&thread);
-                }
+        }
+        loop {
+            let mut change = self.change().await?;
+            let clauses = format!("WHERE latest < $1 LIMIT {KEYS_AT_ONCE}");
+            let holders: Vec<KeyHolder> = change.sql.select(&clauses, vec![text(&first_kept)]).await?;
+            if holders.is_empty() {
+                break;
             }
-            unused.iter().try_for_each(|person| self.keys.destroy(person))?;
-            Ok(erased)
-        })
+            for holder in holders {
+                change.erase(holder.person).await?;
+            }
+            change.commit().await?;
+        }
+        let keys = self.open().await?.clone();
+        crate::storage::blocking(move || keys.drop_erasures_before(cutoff)).await?;
+        Ok(expired)
+    }
+
+    /// No question that began before `time` is still under way, so who asked to be forgotten then can go too.
+    pub(crate) async fn drop_erasures_before(&self, time: SystemTime) -> anyhow::Result<()> {
+        let mut change = self.change().await?;
+        change
+            .sql
+            .run("DELETE FROM erasures WHERE requested < $1", [Value::Integer(milliseconds(time))])
+            .await?;
+        change.commit().await
+    }
+
+    /// For people whose keys were destroyed, and whose records a crash or a restore has left.
+    pub(super) async fn finish_erasures(&self, people: Vec<Person>) -> anyhow::Result<()> {
+        for person in people {
+            let mut change = self.change().await?;
+            change.erase(person).await?;
+            change.commit().await?;
+        }
+        Ok(())
+    }
+
+    /// The review cards that still show an erased question. Each is given out once.
+    pub(crate) async fn take_erased_cards(&self) -> anyhow::Result<Vec<Spot>> {
+        if self.read().await?.sql.run("SELECT 1 FROM erased_cards LIMIT 1", []).await?.is_empty() {
+            return Ok(Vec::new());
+        }
+        let (mut change, mut cards) = (self.change().await?, Vec::new());
+        for row in change.sql.run("DELETE FROM erased_cards RETURNING channel, message", []).await? {
+            let id = |column| change.sql.cell(&row, column).map(i64::cast_unsigned);
+            cards.push(Spot { channel: id(0)?, message: id(1)? });
+        }
+        change.commit().await?;
+        Ok(cards)
     }
 }
 
 impl Change<'_> {
-    fn erase(&mut self, exchange: &Exchange, erased: &mut Erased) -> anyhow::Result<()> {
-        self.remove(exchange);
-        erased.questions += 1;
-        let review: Option<Review> = match exchange.scope.guild {
-            Some(guild) if exchange.referred => self.ledger.review(guild, exchange.id)?,
-            _ => None,
-        };
-        if let Some(review) = review {
-            self.remove(&review);
-            erased.cards.extend(review.card);
+    async fn erase(&mut self, person: Person) -> anyhow::Result<Erased> {
+        let clauses = "WHERE id IN (SELECT exchange FROM votes WHERE voter = $1)";
+        let voted: Vec<Exchange> = self.sql.select(clauses, vec![text(&person)]).await?;
+        let votes = voted.len() as u64;
+        for mut exchange in voted {
+            exchange.votes.remove(&person);
+            self.put(&exchange).await?;
         }
-        Ok(())
+        let own = "id IN (SELECT id FROM exchanges WHERE asker = $1)";
+        let questions = self.erase_exchanges(own, &person.to_string()).await?;
+        self.remove_where(KeyHolder::TABLE, "id = $1", &person.to_string()).await?;
+        // Under the lock, so that no process stores anything more with this key.
+        self.with_keys(move |keys| keys.destroy(&person)).await?;
+        Ok(Erased { questions, votes })
+    }
+
+    /// With their transcripts and reviews, which have the same ids.
+    async fn erase_exchanges(&mut self, condition: &str, value: &str) -> anyhow::Result<u64> {
+        let reviews: Vec<Review> = self.sql.select(&format!("WHERE {condition}"), vec![text(value)]).await?;
+        for Review { card, .. } in reviews {
+            let Some(Spot { channel, message }) = card else { continue };
+            let ids = [channel, message].map(|id| Value::Integer(id.cast_signed()));
+            self.sql.run("INSERT INTO erased_cards VALUES ($1, $2)", ids).await?;
+        }
+        self.remove_where(Review::TABLE, condition, value).await?;
+        self.remove_where(SealedTranscript::TABLE, condition, value).await?;
+        self.remove_where(Exchange::TABLE, condition, value).await
     }
 }

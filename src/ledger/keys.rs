@@ -1,221 +1,223 @@
-//! The keys, one file each, outside the database: sled keeps deleted bytes, so erasing someone
-//! means destroying their key.
+//! The folder of keys, which processes share. It is outside the database and its backups, so destroying
+//! someone's key erases them from all of those. Its functions block.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
 
-use anyhow::{Context, anyhow};
-use base64::prelude::{BASE64_STANDARD, Engine as _};
-use ring::aead::{Aad, CHACHA20_POLY1305, LessSafeKey, NONCE_LEN, Nonce, UnboundKey};
-use ring::rand::{SecureRandom, SystemRandom};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use anyhow::{Context, ensure};
 
-use super::Id;
+use super::cipher::{Key, Name, Person};
 use crate::storage::{sync_folder, write_whole};
 
 const LEDGER_KEY_FILE: &str = "ledger.key";
 const PEOPLE_FOLDER: &str = "people";
+/// An empty file for each pseudonym whose key was destroyed, which tells an erasure from a loss.
+const ERASED_FOLDER: &str = "erased";
 
-/// A pseudonym. It is derived from the person's key, so without that key it leads to nobody.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) struct Person(String);
-
-/// Encrypted JSON: in Base64, the nonce, then the ChaCha20-Poly1305 ciphertext.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub(super) struct Sealed(String);
-
-#[derive(Clone, Copy)]
-pub(super) struct Key([u8; 32]);
-
-impl Key {
-    fn read(path: &Path) -> anyhow::Result<Self> {
-        let bytes = std::fs::read(path).with_context(|| format!("{} can't be read", path.display()))?;
-        let damaged = |_| anyhow!("the key {} is damaged; restore it from a backup", path.display());
-        bytes.try_into().map(Self).map_err(damaged)
-    }
-
-    fn create(path: &Path) -> anyhow::Result<Self> {
-        let key = Self(random()?);
-        write_whole(path, &key.0).with_context(|| format!("{} can't be written", path.display()))?;
-        Ok(key)
-    }
-
-    /// A name that only the key's holder can work out from `text`.
-    pub(super) fn name_for(&self, text: &str) -> Name {
-        let (key, mut name) = (blake3::derive_key("footnote ledger names", &self.0), [0; 16]);
-        name.copy_from_slice(&blake3::keyed_hash(&key, text.as_bytes()).as_bytes()[..16]);
-        Name(u128::from_be_bytes(name))
-    }
-
-    fn pseudonym(&self) -> Name {
-        self.name_for("person")
-    }
-
-    fn person(&self) -> Person {
-        Person(self.pseudonym().to_string())
-    }
-
-    fn cipher(&self) -> anyhow::Result<LessSafeKey> {
-        let key = blake3::derive_key("footnote ledger encryption", &self.0);
-        let key = UnboundKey::new(&CHACHA20_POLY1305, &key).map_err(|_| anyhow!("a key has the wrong size"));
-        key.map(LessSafeKey::new)
-    }
-
-    /// The result opens only as part of the record `id`.
-    pub(super) fn seal(&self, id: Id, value: &impl Serialize) -> anyhow::Result<Sealed> {
-        let (nonce, mut bytes) = (random::<NONCE_LEN>()?, serde_json::to_vec(value)?);
-        self.cipher()?
-            .seal_in_place_append_tag(
-                Nonce::assume_unique_for_key(nonce),
-                Aad::from(id.to_string()),
-                &mut bytes,
-            )
-            .map_err(|_| anyhow!("a record is too large to encrypt"))?;
-        Ok(Sealed(BASE64_STANDARD.encode([&nonce[..], &bytes].concat())))
-    }
-
-    pub(super) fn open<T: DeserializeOwned>(&self, id: Id, sealed: &Sealed) -> anyhow::Result<T> {
-        let damaged = || anyhow!("the ledger's record {id} is damaged");
-        let mut bytes = BASE64_STANDARD.decode(&sealed.0).map_err(|_| damaged())?;
-        let (nonce, rest) = bytes.split_first_chunk_mut::<NONCE_LEN>().ok_or_else(damaged)?;
-        let nonce = Nonce::assume_unique_for_key(*nonce);
-        let plain =
-            self.cipher()?.open_in_place(nonce, Aad::from(id.to_string()), rest).map_err(|_| damaged())?;
-        // The parser's own error would put the text in the log.
-        serde_json::from_slice(plain).map_err(|_| damaged())
-    }
-}
-
-fn random<const N: usize>() -> anyhow::Result<[u8; N]> {
-    let mut bytes = [0; N];
-    SystemRandom::new().fill(&mut bytes).map_err(|_| anyhow!("the system gives no random numbers"))?;
-    Ok(bytes)
-}
+/// Each file's path below the folder, with its bytes.
+pub(super) type KeyFiles = Vec<(String, Vec<u8>)>;
 
 pub(super) struct Keys {
     /// Encrypts what belongs to no one person, and names each person's file.
     pub ledger: Key,
-    people_folder: PathBuf,
-    /// By pseudonym, with the name of the key's file.
-    people: RwLock<BTreeMap<Name, (Key, Name)>>,
+    folder: PathBuf,
+    /// The file of each pseudonym, or `None` if it has none. Keys are read anew, as another process may destroy one.
+    files: Mutex<BTreeMap<Name, Option<Name>>>,
 }
 
-/// What [`Key::name_for`] gives, as a number: one is held for everyone who has asked.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Name(u128);
-
-impl Name {
-    fn read(text: &str) -> Option<Self> {
-        u128::from_str_radix(text, 16).ok().map(Self).filter(|name| name.to_string() == text)
-    }
-}
-
-impl std::fmt::Display for Name {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{:032x}", self.0)
-    }
+/// What a look through the folder found.
+pub(super) struct Inventory {
+    pub people: HashSet<Person>,
+    pub erased: HashSet<Person>,
+    pub damaged: Vec<PathBuf>,
 }
 
 impl Keys {
-    pub(super) fn exist_in(folder: &Path) -> bool {
-        folder.join(LEDGER_KEY_FILE).exists()
+    /// `None` if the folder holds no ledger's keys.
+    pub(super) fn open(folder: &Path) -> anyhow::Result<Option<Self>> {
+        let file = folder.join(LEDGER_KEY_FILE);
+        let Some(bytes) = read(&file)? else { return Ok(None) };
+        let ledger = key_in(&bytes)
+            .with_context(|| format!("the key {} is damaged; restore it from a backup", file.display()))?;
+        Ok(Some(Self { ledger, folder: folder.to_owned(), files: Mutex::default() }))
     }
 
-    pub(super) fn open(folder: &Path) -> anyhow::Result<Self> {
-        let (ledger_file, people_folder) = (folder.join(LEDGER_KEY_FILE), folder.join(PEOPLE_FOLDER));
-        std::fs::create_dir_all(&people_folder).with_context(|| {
+    pub(super) fn create(folder: &Path) -> anyhow::Result<Self> {
+        std::fs::create_dir_all(folder.join(PEOPLE_FOLDER)).with_context(|| {
             format!("the folder for keys, {}, can't be created; check `privacy.keys`", folder.display())
         })?;
-        let ledger = if ledger_file.exists() { Key::read(&ledger_file) } else { Key::create(&ledger_file) }?;
-        let mut people = BTreeMap::new();
-        for file in std::fs::read_dir(&people_folder)? {
-            let path = file?.path();
-            let name = path.file_name().and_then(|name| Name::read(name.to_str()?.strip_suffix(".key")?));
-            if let Some(name) = name {
-                match Key::read(&path)? {
-                    // A crash came between its overwriting and its deletion.
-                    key if key.0 == [0; 32] => std::fs::remove_file(&path)?,
-                    key => drop(people.insert(key.pseudonym(), (key, name))),
-                }
+        let ledger = create(&folder.join(LEDGER_KEY_FILE))?;
+        Ok(Self { ledger, folder: folder.to_owned(), files: Mutex::default() })
+    }
+
+    /// The ledger stores it, to tell whether a folder of keys is its own.
+    pub(super) fn check(&self) -> String {
+        self.ledger.name_for("key-check").to_string()
+    }
+
+    /// Of their key's file.
+    pub(super) fn name_of(&self, user: u64) -> Name {
+        self.ledger.name_for(&user.to_string())
+    }
+
+    /// The user's pseudonym, if they have a key.
+    pub(super) fn find(&self, user: u64) -> anyhow::Result<Option<Person>> {
+        // A volume that is not mounted would look like everyone having no key.
+        ensure!(self.folder.join(LEDGER_KEY_FILE).exists(), "the keys in {} are gone", self.folder.display());
+        Ok(self.read(self.name_of(user))?.map(|key| key.person()))
+    }
+
+    pub(super) fn find_or_create(&self, user: u64) -> anyhow::Result<Person> {
+        let (name, path) = (self.name_of(user), self.path(self.name_of(user)));
+        if self.find(user)?.is_none() {
+            if path.exists() {
+                std::fs::rename(&path, path.with_extension("damaged"))?;
+            }
+            std::fs::create_dir_all(self.folder.join(PEOPLE_FOLDER))?;
+            create(&path)?;
+        }
+        let key = self.read(name)?.context("a key was destroyed while it was made")?;
+        self.files().insert(key.pseudonym(), Some(name));
+        Ok(key.person())
+    }
+
+    pub(super) fn of(&self, person: &Person) -> anyhow::Result<Option<Key>> {
+        Ok(self.locate(person)?.map(|(_, key)| key))
+    }
+
+    /// Puts the erasure on record first.
+    pub(super) fn destroy(&self, person: &Person) -> anyhow::Result<()> {
+        let Some((name, key)) = self.locate(person)? else { return Ok(()) };
+        std::fs::create_dir_all(self.folder.join(ERASED_FOLDER))?;
+        write_whole(&self.folder.join(ERASED_FOLDER).join(key.pseudonym().to_string()), &[])?;
+        let mut file = std::fs::OpenOptions::new().write(true).open(self.path(name))?;
+        file.write_all(&[0; 32])?;
+        file.sync_all()?;
+        drop(file);
+        std::fs::remove_file(self.path(name))?;
+        self.files().remove(&key.pseudonym());
+        Ok(sync_folder(&self.folder.join(PEOPLE_FOLDER))?)
+    }
+
+    /// What is left of a damaged key may still be most of it.
+    pub(super) fn destroy_damaged(&self, user: u64) -> anyhow::Result<()> {
+        let path = self.path(self.name_of(user));
+        for path in [path.with_extension("damaged"), path].into_iter().filter(|path| path.exists()) {
+            std::fs::remove_file(path)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn inventory(&self) -> anyhow::Result<Inventory> {
+        let (mut files, mut damaged) = (BTreeMap::new(), Vec::new());
+        for name in self.names(PEOPLE_FOLDER, ".key")? {
+            match read(&self.path(name)).map(|bytes| bytes.map(|bytes| (key_in(&bytes), bytes))) {
+                Ok(Some((Some(key), _))) => drop(files.insert(key.pseudonym(), Some(name))),
+                // It was destroyed just now, or a crash came between its overwriting and its deletion.
+                Ok(None) => {}
+                Ok(Some((None, bytes))) if bytes == [0; 32] => {}
+                _ => damaged.push(self.path(name)),
             }
         }
-        Ok(Self { ledger, people_folder, people: RwLock::new(people) })
+        let as_person = |name: &Name| Person(name.to_string());
+        let people = files.keys().map(as_person).collect();
+        let mut known = self.files();
+        known.retain(|pseudonym, file| file.is_none() && !files.contains_key(pseudonym));
+        known.extend(files);
+        Ok(Inventory {
+            people,
+            erased: self.names(ERASED_FOLDER, "")?.iter().map(as_person).collect(),
+            damaged,
+        })
     }
 
-    /// Each key under its file's path in the folder. The ledger's own comes last, as it marks a whole folder.
-    pub(super) fn files(&self) -> Vec<(String, Vec<u8>)> {
-        let people = self.people.read().unwrap_or_else(PoisonError::into_inner);
-        let named = |(key, name): &(Key, Name)| (format!("{PEOPLE_FOLDER}/{name}.key"), key.0.to_vec());
-        people.values().map(named).chain([(LEDGER_KEY_FILE.to_owned(), self.ledger.0.to_vec())]).collect()
+    /// Whatever an older erasure concerned has expired since.
+    pub(super) fn drop_erasures_before(&self, cutoff: SystemTime) -> anyhow::Result<()> {
+        for name in self.names(ERASED_FOLDER, "")? {
+            let path = self.folder.join(ERASED_FOLDER).join(name.to_string());
+            if path.metadata().and_then(|file| file.modified()).is_ok_and(|time| time < cutoff) {
+                std::fs::remove_file(path).ok();
+            }
+        }
+        Ok(())
     }
 
-    /// Writes what [`Self::files`] gave.
-    pub(super) fn restore(folder: &Path, files: &[(String, Vec<u8>)]) -> anyhow::Result<()> {
+    /// The ledger's own comes last, as it marks a whole folder.
+    pub(super) fn export(&self) -> anyhow::Result<KeyFiles> {
+        let mut files = KeyFiles::new();
+        for name in self.names(PEOPLE_FOLDER, ".key")? {
+            files.extend(self.read(name)?.map(|key| (format!("{PEOPLE_FOLDER}/{name}.key"), key.0.to_vec())));
+        }
+        files.push((LEDGER_KEY_FILE.to_owned(), self.ledger.0.to_vec()));
+        Ok(files)
+    }
+
+    /// Writes what [`Self::export`] gave.
+    pub(super) fn restore(folder: &Path, files: &KeyFiles) -> anyhow::Result<()> {
         for (file, key) in files {
             let person = file
                 .strip_prefix(PEOPLE_FOLDER)
-                .and_then(|rest| rest.strip_prefix('/')?.strip_suffix(".key"));
-            let is_ours = file == LEDGER_KEY_FILE
-                || person.is_some_and(|name| name.bytes().all(|byte| byte.is_ascii_hexdigit()));
-            anyhow::ensure!(is_ours && key.len() == size_of::<Key>(), "{file:?} in it is no key");
+                .and_then(|rest| Name::read(rest.strip_prefix('/')?.strip_suffix(".key")?));
+            ensure!(
+                (file == LEDGER_KEY_FILE || person.is_some()) && key_in(key).is_some(),
+                "{file:?} in it is no key"
+            );
             std::fs::create_dir_all(folder.join(PEOPLE_FOLDER))?;
             write_whole(&folder.join(file), key)?;
         }
         Ok(())
     }
 
-    fn file_called(&self, name: Name) -> PathBuf {
-        self.people_folder.join(format!("{name}.key"))
-    }
-
-    /// The user's pseudonym, if they have a key.
-    pub(super) fn find(&self, user: u64) -> anyhow::Result<Option<Person>> {
-        let file = self.file_called(self.ledger.name_for(&user.to_string()));
-        file.exists().then(|| Ok(Key::read(&file)?.person())).transpose()
-    }
-
-    pub(super) fn find_or_create(&self, user: u64) -> anyhow::Result<Person> {
-        if let Some(person) = self.find(user)? {
-            return Ok(person);
+    fn locate(&self, person: &Person) -> anyhow::Result<Option<(Name, Key)>> {
+        let Some(pseudonym) = Name::read(&person.0) else { return Ok(None) };
+        // Another process may have made the key. It did so before any record named it, so one look settles that.
+        if !self.files().contains_key(&pseudonym) {
+            self.inventory()?;
         }
-        let name = self.ledger.name_for(&user.to_string());
-        let key = Key::create(&self.file_called(name))?;
-        self.people.write().unwrap_or_else(PoisonError::into_inner).insert(key.pseudonym(), (key, name));
-        Ok(key.person())
+        let Some(name) = *self.files().entry(pseudonym).or_default() else { return Ok(None) };
+        Ok(self.read(name)?.filter(|key| key.pseudonym() == pseudonym).map(|key| (name, key)))
     }
 
-    pub(super) fn of(&self, person: &Person) -> Option<Key> {
-        self.people
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .get(&Name::read(&person.0)?)
-            .map(|(key, _)| *key)
+    fn read(&self, name: Name) -> anyhow::Result<Option<Key>> {
+        Ok(read(&self.path(name))?.and_then(|bytes| key_in(&bytes)))
     }
 
-    pub(super) fn everyone(&self) -> HashSet<Person> {
-        self.people
-            .read()
-            .unwrap_or_else(PoisonError::into_inner)
-            .keys()
-            .map(|name| Person(name.to_string()))
-            .collect()
-    }
-
-    pub(super) fn destroy(&self, person: &Person) -> anyhow::Result<()> {
-        let mut people = self.people.write().unwrap_or_else(PoisonError::into_inner);
-        let Some(&(key, name)) = Name::read(&person.0).and_then(|name| people.get(&name)) else {
-            return Ok(());
+    fn names(&self, folder: &str, ending: &str) -> anyhow::Result<Vec<Name>> {
+        let files = match std::fs::read_dir(self.folder.join(folder)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
+            files => {
+                files.with_context(|| format!("the keys in {} can't be listed", self.folder.display()))?
+            }
         };
-        let path = &self.file_called(name);
-        let mut file = std::fs::OpenOptions::new().write(true).open(path)?;
-        file.write_all(&[0; 32])?;
-        file.sync_all()?;
-        drop(file);
-        std::fs::remove_file(path)?;
-        people.remove(&key.pseudonym());
-        Ok(sync_folder(&self.people_folder)?)
+        let files = files.map(|file| Ok(file?.file_name())).collect::<std::io::Result<Vec<_>>>()?;
+        Ok(files.iter().filter_map(|file| Name::read(file.to_str()?.strip_suffix(ending)?)).collect())
     }
+
+    fn path(&self, name: Name) -> PathBuf {
+        self.folder.join(PEOPLE_FOLDER).join(format!("{name}.key"))
+    }
+
+    fn files(&self) -> MutexGuard<'_, BTreeMap<Name, Option<Name>>> {
+        self.files.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn read(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
+    match std::fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        bytes => bytes.map(Some).with_context(|| format!("{} can't be read", path.display())),
+    }
+}
+
+fn key_in(bytes: &[u8]) -> Option<Key> {
+    bytes.try_into().ok().filter(|key| *key != [0; 32]).map(Key)
+}
+
+fn create(path: &Path) -> anyhow::Result<Key> {
+    let key = Key::generate()?;
+    write_whole(path, &key.0).with_context(|| format!("{} can't be written", path.display()))?;
+    Ok(key)
 }

@@ -1,233 +1,127 @@
 //! What was asked and answered, the votes and the reviews. Unlike the index, it can't be rebuilt.
-//!
-//! Every key is text and every value is JSON, so the whole can be exported without knowing its types.
 
+mod audit;
+mod change;
+mod cipher;
+mod database;
 mod erasure;
+mod first_format;
+mod folder;
+mod health;
+mod id;
+mod import;
 mod keys;
+mod location;
+mod opening;
+mod reader;
 mod records;
+mod rows;
+mod schema;
+mod sharing;
+mod tables;
 mod transfer;
 
-use std::path::Path;
-use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, ensure};
-use serde::de::DeserializeOwned;
+use tokio::sync::{Mutex, OnceCell};
 
-use crate::storage::Format;
+use crate::config::Settings;
+pub(crate) use change::Change;
+use change::Stamp;
+pub(crate) use cipher::Person;
+use database::{Access, Database};
 pub(crate) use erasure::Erased;
-pub(crate) use keys::Person;
-use keys::{Keys, Sealed};
+use folder::{Folder, Holds};
+pub(crate) use health::KeyReport;
+pub(crate) use id::Id;
+use keys::Keys;
+pub(crate) use location::Fault;
+use location::Location;
+pub(crate) use reader::Reader;
 pub(crate) use records::*;
-pub(crate) use transfer::Contents;
+pub(crate) use sharing::Publication;
+pub(crate) use transfer::{Contents, FORMAT};
 
-/// Most records are never read again, and the system caches the file anyway.
-const FORMAT: Format =
-    Format { name: "ledger", version: 1, cache_bytes: 1 << 20, remedy: "restore it from a backup" };
-/// Its value tells whether a folder of keys is this ledger's.
-const KEY_CHECK: &str = "key-check";
+pub(crate) const DAY: Duration = Duration::from_secs(86_400);
 
+/// It is created, or migrated, when it is first used.
 pub(crate) struct Ledger {
-    database: sled::Db,
-    keys: Keys,
-    /// Held from reading a record to writing it back. Readers don't need it.
-    changing: Mutex<()>,
+    database: Database,
+    folder: Folder,
+    keys_folder: PathBuf,
+    retention: Duration,
+    prepared: OnceCell<()>,
+    keys: OnceCell<Arc<Keys>>,
+    /// Changes queue here and not in the database, where each would hold a connection. It has SQLite's file as
+    /// it was last known to be sound.
+    changing: Mutex<Option<Stamp>>,
 }
 
 impl Ledger {
-    pub(crate) fn exists_in(state: &Path) -> bool {
-        FORMAT.folder(state).exists()
+    pub(crate) fn new(settings: &Settings) -> anyhow::Result<Self> {
+        let folder = Folder::of(&settings.state());
+        let location = settings.database.url.clone().map_or_else(|| folder.location(), Location::Postgres);
+        Ok(Self {
+            database: Database::new(location)?,
+            folder,
+            keys_folder: settings.keys(),
+            retention: DAY * settings.privacy.retention_days.get().into(),
+            prepared: OnceCell::new(),
+            keys: OnceCell::new(),
+            changing: Mutex::default(),
+        })
     }
 
+    /// Refuses one of a later format, without touching it.
     pub(crate) fn check_format(state: &Path) -> anyhow::Result<()> {
-        FORMAT.check_version(state)
+        Folder::of(state).check_version()
     }
 
-    pub(crate) fn open(state: &Path, keys_folder: &Path) -> anyhow::Result<Self> {
-        let database = FORMAT.open(state)?;
-        let expected: Option<String> = database.get(KEY_CHECK)?.map(|bytes| parse(&bytes)).transpose()?;
-        let wrong_keys = || {
-            format!(
-                "{} does not hold the keys of the ledger in {}; restore that folder or set `privacy.keys`, \
-                 or delete the ledger to start without its questions, votes and staff answers",
-                keys_folder.display(),
-                FORMAT.folder(state).display()
-            )
-        };
-        ensure!(expected.is_none() || Keys::exist_in(keys_folder), wrong_keys());
-        let keys = Keys::open(keys_folder)?;
-        let check = keys.ledger.name_for(KEY_CHECK).to_string();
-        ensure!(expected.is_none_or(|expected| expected == check), wrong_keys());
-        database.insert(KEY_CHECK, serde_json::to_vec(&check)?)?;
-        Ok(Self { database, keys, changing: Mutex::new(()) })
+    /// Whether other processes may use it too.
+    pub(crate) fn is_shared(&self) -> bool {
+        self.database.location.file().is_none()
     }
 
-    /// Applies all that `make` asks for or none of it, and returns once that is on disk.
-    pub(crate) fn change<T, E: From<anyhow::Error>>(
-        &self,
-        make: impl FnOnce(&mut Change) -> Result<T, E>,
-    ) -> Result<T, E> {
-        let unwritable = "the ledger can't be written; check that the disk has room";
-        let changing = self.changing.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut change = Change { ledger: self, batch: sled::Batch::default() };
-        let made = make(&mut change)?;
-        self.database.apply_batch(change.batch).context(unwritable)?;
-        drop(changing);
-        self.database.flush().context(unwritable)?;
-        Ok(made)
+    /// Whether using it would not create it.
+    pub(crate) fn exists(&self) -> bool {
+        self.is_shared() || !matches!(self.folder.holds(), Ok(Holds::Nothing))
     }
 
-    pub(crate) fn exchange(&self, id: Id) -> anyhow::Result<Option<Exchange>> {
-        self.get(id)
+    pub(crate) fn is_open(&self) -> bool {
+        self.keys.initialized()
     }
 
-    /// Oldest first, of every guild.
-    pub(crate) fn exchanges_since(&self, time: SystemTime) -> impl Records<Exchange> {
-        let key = |id: &str| format!("{}/{id}", Exchange::KIND);
-        values(self.database.range(key(&Id::first_at(time).to_string())..key("~")))
+    /// It holds a connection, so drop it before waiting for anything else.
+    pub(crate) async fn read(&self) -> anyhow::Result<Reader<'_>> {
+        let keys = self.open().await?.clone();
+        Ok(Reader { sql: self.database.connect(Access::Plain).await?, keys })
     }
 
-    /// The exchanges that have a ruling or a vote that counts, newest first.
-    pub(crate) fn judged(&self, scope: &Scope) -> impl Iterator<Item = anyhow::Result<Exchange>> {
-        let ids = values::<Id>(self.database.scan_prefix(format!("judged/{scope}/")));
-        ids.rev().filter_map(|id| id.and_then(|id| self.exchange(id)).transpose())
+    /// No process makes another change until this one is committed or dropped.
+    pub(crate) async fn change(&self) -> anyhow::Result<Change<'_>> {
+        let (keys, stamp) = (self.open().await?.clone(), self.changing.lock().await);
+        Ok(Change::new(Reader { sql: self.database.connect(Access::Exclusive).await?, keys }, stamp))
     }
 
-    /// `None` once the asker's key is gone.
-    pub(crate) fn transcript(&self, exchange: &Exchange) -> anyhow::Result<Option<Transcript>> {
-        self.keys.of(&exchange.asker).map(|key| key.open(exchange.id, &exchange.transcript)).transpose()
+    /// What is older has expired.
+    pub(crate) fn cutoff(&self) -> SystemTime {
+        SystemTime::now() - self.retention
     }
 
-    pub(crate) fn staff_answer(&self, scope: &Scope, id: Id) -> anyhow::Result<Option<StaffAnswer>> {
-        self.get(format_args!("{scope}/{id}"))
+    async fn open(&self) -> anyhow::Result<&Arc<Keys>> {
+        self.prepare().await?;
+        self.keys.get_or_try_init(|| self.prepare_keys()).await
     }
 
-    /// Oldest first.
-    pub(crate) fn staff_answers(&self, scope: &Scope) -> impl Records<StaffAnswer> {
-        self.below(&format!("{scope}/"))
-    }
-
-    pub(crate) fn entry(&self, answer: &StaffAnswer) -> anyhow::Result<Entry> {
-        self.keys.ledger.open(answer.id, &answer.entry)
-    }
-
-    pub(crate) fn review(&self, guild: u64, id: Id) -> anyhow::Result<Option<Review>> {
-        self.get(format_args!("{guild}/{id}"))
-    }
-
-    /// Oldest first.
-    pub(crate) fn reviews(&self, guild: u64) -> impl Records<Review> {
-        self.below(&format!("{guild}/"))
-    }
-
-    pub(crate) fn guild(&self, id: u64) -> anyhow::Result<Guild> {
-        Ok(self.get(id)?.unwrap_or(Guild { id, ..Guild::default() }))
-    }
-
-    pub(crate) fn thread(&self, channel: u64) -> anyhow::Result<Option<Thread>> {
-        self.get(channel)
-    }
-
-    pub(crate) fn spending(&self, scope: &Scope, day: u64) -> anyhow::Result<Spending> {
-        let stored = self.get::<Spending>(scope)?.filter(|spending| spending.day == day);
-        Ok(stored.unwrap_or_else(|| Spending { scope: scope.clone(), day, calls: 0 }))
-    }
-
-    pub(crate) fn baseline(&self, collection: &str) -> anyhow::Result<Option<Baseline>> {
-        self.get(collection)
-    }
-
-    /// Every record of one kind, of every guild.
-    pub(crate) fn all<R: Record>(&self) -> impl Records<R> {
-        self.below("")
-    }
-
-    fn get<R: Record>(&self, name: impl std::fmt::Display) -> anyhow::Result<Option<R>> {
-        self.database.get(format!("{}/{name}", R::KIND))?.map(|bytes| parse(&bytes)).transpose()
-    }
-
-    fn below<R: Record>(&self, prefix: &str) -> impl Records<R> + use<R> {
-        values(self.database.scan_prefix(format!("{}/{prefix}", R::KIND)))
-    }
-}
-
-/// Records, read one at a time in the order of their keys.
-pub(crate) trait Records<R>: DoubleEndedIterator<Item = anyhow::Result<R>> {}
-
-impl<R, I: DoubleEndedIterator<Item = anyhow::Result<R>>> Records<R> for I {}
-
-fn values<T: DeserializeOwned>(found: sled::Iter) -> impl Records<T> {
-    found.values().map(|bytes| parse(&bytes?))
-}
-
-fn parse<T: DeserializeOwned>(bytes: &[u8]) -> anyhow::Result<T> {
-    serde_json::from_slice(bytes).context("a record in the ledger is damaged")
-}
-
-/// Writes that take effect together. Until they do, reading the ledger gives what it held before.
-pub(crate) struct Change<'a> {
-    ledger: &'a Ledger,
-    batch: sled::Batch,
-}
-
-impl Change<'_> {
-    pub(crate) fn put<R: Record>(&mut self, record: &R) -> anyhow::Result<()> {
-        self.batch.insert(format!("{}/{}", R::KIND, record.name()).into_bytes(), serde_json::to_vec(record)?);
-        if let Some(listing) = record.listing() {
-            self.batch.insert(listing.into_bytes(), serde_json::to_vec(&record.name())?);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn remove<R: Record>(&mut self, record: &R) {
-        self.batch.remove(format!("{}/{}", R::KIND, record.name()).into_bytes());
-        if let Some(listing) = record.listing() {
-            self.batch.remove(listing.into_bytes());
-        }
-    }
-
-    /// Gives the user a key if they have none.
-    pub(crate) fn person(&mut self, user: u64) -> anyhow::Result<Person> {
-        self.ledger.keys.find_or_create(user)
-    }
-
-    /// A public exchange that was answered from the documents, not yet stored.
-    pub(crate) fn new_exchange(
-        &mut self,
-        id: Id,
-        scope: Scope,
-        measures: Measures,
-        transcript: &Transcript,
-    ) -> anyhow::Result<Exchange> {
-        let mut exchange = Exchange {
-            id,
-            scope,
-            asker: self.person(transcript.asker_id)?,
-            private: false,
-            replied: Replied::FromDocuments,
-            measures,
-            staff_answer: None,
-            votes: Default::default(),
-            referred: false,
-            ruling: None,
-            transcript: Sealed::default(),
-        };
-        self.set_transcript(&mut exchange, transcript)?;
-        Ok(exchange)
-    }
-
-    pub(crate) fn set_transcript(
-        &self,
-        exchange: &mut Exchange,
-        transcript: &Transcript,
-    ) -> anyhow::Result<()> {
-        let key = self.ledger.keys.of(&exchange.asker).context("the asker's key is gone")?;
-        exchange.transcript = key.seal(exchange.id, transcript)?;
-        Ok(())
-    }
-
-    pub(crate) fn put_staff_answer(&mut self, id: Id, scope: Scope, entry: &Entry) -> anyhow::Result<()> {
-        self.put(&StaffAnswer { id, scope, entry: self.ledger.keys.ledger.seal(id, entry)? })
+    async fn prepare(&self) -> anyhow::Result<()> {
+        let prepared = self.prepared.get_or_try_init(|| self.prepare_database()).await;
+        prepared.copied().inspect_err(|error| {
+            if let Some(fault) = error.downcast_ref::<Fault>() {
+                self.database.note(fault.clone());
+            }
+        })
     }
 }
 

@@ -2,91 +2,30 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
-use std::str::FromStr;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::SystemTime;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::keys::{Person, Sealed};
+use super::cipher::{Person, Sealed};
+use super::id::Id;
 use crate::confidence::{Calibration, Level, Purpose, Signals};
 use crate::document::Unit;
 use crate::locale::Language;
 
-/// Something that is stored under a key of its own.
-pub(crate) trait Record: Serialize + DeserializeOwned {
-    /// The first part of its keys.
-    const KIND: &'static str;
-
-    /// The rest of its key.
-    fn name(&self) -> String;
-
-    /// A second key that lists the record's name, so that it is found without a scan.
-    fn listing(&self) -> Option<String> {
-        None
-    }
-}
-
-/// Milliseconds since 1970 followed by random bits, so ids sort by time.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "String", try_from = "String")]
-pub(crate) struct Id(u64);
-
-impl Id {
-    const RANDOM_BITS: u32 = 21;
-
-    pub(crate) fn new(now: SystemTime) -> Self {
-        Self(Self::first_at(now).0 | fastrand::u64(..1 << Self::RANDOM_BITS))
-    }
-
-    pub(super) fn first_at(time: SystemTime) -> Self {
-        Self((time.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as u64) << Self::RANDOM_BITS)
-    }
-
-    pub(crate) fn time(self) -> SystemTime {
-        UNIX_EPOCH + Duration::from_millis(self.0 >> Self::RANDOM_BITS)
-    }
-}
-
-impl fmt::Display for Id {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{:016x}", self.0)
-    }
-}
-
-impl FromStr for Id {
-    type Err = std::num::ParseIntError;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        u64::from_str_radix(text, 16).map(Self)
-    }
-}
-
-impl From<Id> for String {
-    fn from(id: Id) -> Self {
-        id.to_string()
-    }
-}
-
-impl TryFrom<String> for Id {
-    type Error = std::num::ParseIntError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
-}
-
 /// One guild's use of one collection. Nothing that is stored crosses from one scope to another.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Scope {
-    /// `None` for direct messages.
+    /// `None` for direct messages, and for the API's own.
     pub guild: Option<u64>,
     pub collection: String,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_api: bool,
 }
 
 impl fmt::Display for Scope {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}/{}", self.guild.unwrap_or(0), self.collection)
+        let owner = if self.is_api { "api".to_owned() } else { self.guild.unwrap_or(0).to_string() };
+        write!(formatter, "{owner}/{}", self.collection)
     }
 }
 
@@ -97,7 +36,7 @@ pub(crate) struct Spot {
     pub message: u64,
 }
 
-/// A question and what came of it. Only `transcript` holds text or a user's id.
+/// A question and what came of it. Only its [`Transcript`] holds text or a user's id.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Exchange {
     pub id: Id,
@@ -109,15 +48,33 @@ pub(crate) struct Exchange {
     pub measures: Measures,
     /// The staff answer to this very question.
     pub staff_answer: Option<Id>,
+    /// The staff answer to a similar question, if that was the reply.
+    #[serde(default)]
+    pub similar_answer: Option<Id>,
     pub votes: BTreeMap<Person, Vote>,
     /// Whether it has ever been sent to staff.
     pub referred: bool,
     pub ruling: Option<Ruling>,
-    /// Under the asker's key.
-    pub(super) transcript: Sealed,
 }
 
 impl Exchange {
+    /// A public one that was answered from the documents.
+    pub(crate) fn new(id: Id, scope: Scope, asker: Person, measures: Measures) -> Self {
+        Self {
+            id,
+            scope,
+            asker,
+            private: false,
+            replied: Replied::FromDocuments,
+            measures,
+            staff_answer: None,
+            similar_answer: None,
+            votes: BTreeMap::new(),
+            referred: false,
+            ruling: None,
+        }
+    }
+
     /// Whether it has a ruling or a vote that counts.
     pub(crate) fn is_judged(&self) -> bool {
         self.ruling.is_some() || self.votes.values().any(|vote| vote.counts)
@@ -126,18 +83,6 @@ impl Exchange {
     /// Whether staff, gaps and exports may have the question.
     pub(crate) fn is_open_to_staff(&self) -> bool {
         !self.private || self.referred
-    }
-}
-
-impl Record for Exchange {
-    const KIND: &'static str = "exchange";
-
-    fn name(&self) -> String {
-        self.id.to_string()
-    }
-
-    fn listing(&self) -> Option<String> {
-        self.is_judged().then(|| format!("judged/{}/{}", self.scope, self.id))
     }
 }
 
@@ -205,6 +150,21 @@ pub(crate) struct Transcript {
     pub spot: Option<Spot>,
 }
 
+/// A transcript as it is stored, under the asker's key.
+#[derive(Serialize, Deserialize)]
+pub(super) struct SealedTranscript {
+    pub id: Id,
+    pub transcript: Sealed,
+}
+
+/// Someone who has a key. This record is what lets the key expire.
+#[derive(Serialize, Deserialize)]
+pub(super) struct KeyHolder {
+    pub person: Person,
+    /// The latest exchange that they have asked or voted in.
+    pub latest: Id,
+}
+
 /// An answer with what it rests on.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Text {
@@ -243,14 +203,6 @@ pub(crate) struct StaffAnswer {
     pub(super) entry: Sealed,
 }
 
-impl Record for StaffAnswer {
-    const KIND: &'static str = "staff-answer";
-
-    fn name(&self) -> String {
-        format!("{}/{}", self.scope, self.id)
-    }
-}
-
 /// What a staff answer says.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Entry {
@@ -268,14 +220,15 @@ pub(crate) struct Review {
     pub cause: Cause,
     /// Whether staff have been told, by a card or in a digest.
     pub announced: bool,
+    /// Until when a process that is telling them has it to itself.
+    #[serde(default)]
+    pub claimed_until: Option<SystemTime>,
     pub card: Option<Spot>,
 }
 
-impl Record for Review {
-    const KIND: &'static str = "review";
-
-    fn name(&self) -> String {
-        format!("{}/{}", self.scope.guild.unwrap_or(0), self.id)
+impl Review {
+    pub(crate) fn new(id: Id, scope: Scope, cause: Cause) -> Self {
+        Self { id, scope, cause, announced: false, claimed_until: None, card: None }
     }
 }
 
@@ -306,14 +259,6 @@ pub(crate) struct Guild {
     pub thresholds: BTreeMap<String, f64>,
 }
 
-impl Record for Guild {
-    const KIND: &'static str = "guild";
-
-    fn name(&self) -> String {
-        self.id.to_string()
-    }
-}
-
 /// A thread that the bot takes part in.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Thread {
@@ -322,14 +267,6 @@ pub(crate) struct Thread {
     pub latest: Id,
     /// Staff have posted in it.
     pub left: bool,
-}
-
-impl Record for Thread {
-    const KIND: &'static str = "thread";
-
-    fn name(&self) -> String {
-        self.channel.to_string()
-    }
 }
 
 /// The calls to the LLM on one day.
@@ -341,25 +278,9 @@ pub(crate) struct Spending {
     pub calls: u64,
 }
 
-impl Record for Spending {
-    const KIND: &'static str = "spending";
-
-    fn name(&self) -> String {
-        self.scope.to_string()
-    }
-}
-
 /// A collection's own calibration as it was before feedback was first applied to it.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(crate) struct Baseline {
     pub collection: String,
     pub calibration: Calibration,
-}
-
-impl Record for Baseline {
-    const KIND: &'static str = "baseline";
-
-    fn name(&self) -> String {
-        self.collection.clone()
-    }
 }

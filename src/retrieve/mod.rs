@@ -17,7 +17,7 @@ use bridge::Bridge;
 pub(crate) use bridge::Bridges;
 pub(crate) use glossary::Glossary;
 pub(crate) use long_code::shortened;
-pub(crate) use orders::{gives_orders, vouches_for_links};
+pub(crate) use orders::{gives_orders, vouches_for_links, without_orders};
 pub(crate) use query::{Kind, Query};
 pub(crate) use rerank::Ranking;
 pub(crate) use search::Candidate;

@@ -10,7 +10,7 @@ use crate::locale::Language;
 
 /// The units without any paragraph that addresses an LLM, anything that such a paragraph introduces, or
 /// any address that follows it.
-pub(super) fn without_orders(units: &[Unit]) -> Vec<Unit> {
+pub(crate) fn without_orders(units: &[Unit]) -> Vec<Unit> {
     let mut kept = Vec::new();
     static ADDRESS: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"://|\w\.[a-z]{2,}\b").expect("a valid pattern"));

@@ -97,3 +97,13 @@ fn the_command_line_takes_a_collection_by_name() {
     assert_eq!(project.json(&["ask", DEPOSIT])["level"], "none");
     project.run(&["index", "--collection", "lwa"]).fails_with(&["no collection lwa", "law, default"]);
 }
+
+#[test]
+fn only_the_operator_drops_many_pages_of_a_collection_that_guilds_share() {
+    let scene = Scene::new("");
+    scene.ask(QUESTION);
+    scene.project.remove("docs/backups.md");
+    assert_contains(&scene.discord.invoke(there(admin("reload"))).text(), "would drop 1 of its 2");
+    assert_contains(scene.ask(BACKUPS).description(), "every night");
+    assert_eq!(scene.project.json(&["index"])["removed"][0], "backups.md");
+}

@@ -71,7 +71,7 @@ fn a_crowd_of_a_hundred_all_get_an_answer() {
 
 #[test]
 fn one_members_claims_hold_one_slot_between_them() {
-    const CLAIM: &str = "Backups run every night at two.";
+    const CLAIM: &str = "Backups run at two every night.";
     let scene = Scene::new("limits.concurrent = 2");
     scene.ai.hold(CLAIM);
     let claims = [(); 5].map(|()| scene.discord.send(verify(CLAIM)).acknowledged());
@@ -94,7 +94,9 @@ fn a_guild_is_served_before_the_backlog_of_another() {
     scene.ai.take_embedded();
     scene.ai.release();
     backlog.into_iter().chain([other]).for_each(|pending| drop(pending.reply()));
-    let order = scene.ai.embedded();
+    let mut order = scene.ai.embedded();
+    order.retain(|text| text.contains('?'));
+    order.dedup();
     assert!(order.iter().take(3).any(|text| text == QUESTION), "{order:#?}");
 }
 

@@ -91,8 +91,22 @@ fn neither_the_state_folder_nor_the_log_holds_text_names_or_ids() {
     for entry in ignore::WalkBuilder::new(scene.project.path(".footnote")).standard_filters(false).build() {
         written += &String::from_utf8_lossy(&std::fs::read(entry.unwrap().path()).unwrap_or_default());
     }
-    assert!(written.contains("staff-answer/"), "the records themselves are there to be found");
+    assert!(written.contains(r#""entry":"#), "the records themselves are there to be found");
     for personal in ["landlord", "counsel", "Lovelace", &USER.to_string()] {
         assert!(!written.contains(personal), "{personal}");
     }
+}
+
+#[test]
+fn a_question_that_is_under_way_during_forget_is_answered_and_not_stored() {
+    let scene = Scene::new("");
+    scene.ai.hold(PERSONAL);
+    let pending = scene.discord.send(ask(PERSONAL)).acknowledged();
+    scene.ai.wait_until_held(1);
+    scene.discord.invoke(Invocation::slash("forget"));
+    scene.ai.release();
+    assert!(pending.reply().buttons().is_empty());
+    assert_contains(&scene.discord.invoke(admin("gaps")).content, "No public question");
+    assert_eq!(std::fs::read_dir(scene.project.path(".footnote/keys/people")).unwrap().count(), 0);
+    assert!(!scene.ask(PERSONAL).buttons().is_empty());
 }

@@ -66,3 +66,60 @@ fn admins_list_and_remove_them() {
     assert_eq!(scene.ask(REWORDED).footer(), "●●● High confidence");
     assert_contains(&scene.discord.invoke(admin("answers remove").option("answer", id)).content, "no such");
 }
+
+const REFUNDS: &str = "How are refunds paid out to customers?";
+
+fn teach_refunds(scene: &Scene, reply: &Reply, answer: &str) {
+    scene.rule(&scene.case(reply), "Correct", &[("question", REFUNDS), ("answer", answer)]);
+}
+
+#[test]
+fn retracting_a_stale_reply_leaves_the_answer_that_has_been_corrected_since() {
+    let scene = Scene::new("").staffed();
+    teach_refunds(&scene, &scene.ask(REFUNDS), "In cash.");
+    let [stale, corrected] = [(); 2].map(|()| scene.ask(REFUNDS));
+    teach_refunds(&scene, &corrected, "By bank transfer.");
+    scene.rule(&scene.case(&stale), "Retract", &[]);
+    assert_eq!(scene.ask(REFUNDS).description(), "By bank transfer.");
+}
+
+#[test]
+fn a_reply_to_a_similar_question_takes_its_staff_answer_along_if_retracted_but_not_if_corrected() {
+    let scene = Scene::new("").staffed();
+    teach_refunds(&scene, &scene.ask(REFUNDS), "In cash.");
+    let [first, second] = [(); 2].map(|()| scene.ask("How are refunds paid out to foreign customers?"));
+    scene.rule(&scene.case(&first), "Correct", &[("question", ""), ("answer", "By cheque.")]);
+    assert_eq!(scene.ask(REFUNDS).description(), "In cash.");
+    scene.rule(&scene.case(&second), "Retract", &[]);
+    assert_eq!(scene.ask(REFUNDS).footer(), "○○○ No answer");
+}
+
+#[test]
+fn an_answer_relies_on_the_page_that_it_read_though_a_reload_overtook_it() {
+    let scene = Scene::new("").staffed();
+    scene.ai.hold(QUESTION);
+    let pending = scene.discord.send(ask(QUESTION)).acknowledged();
+    scene.ai.wait_until_held(1);
+    scene.project.write("docs/server.md", "# Server\n\n## Port\n\nThe server listens on port 9090.\n");
+    scene.discord.invoke(admin("reload"));
+    scene.ai.release();
+    let outdated = pending.reply();
+    assert_contains(outdated.description(), "8080");
+    scene.rule(&scene.case(&outdated), "Confirm", &[("question", QUESTION)]);
+    assert_contains(scene.ask(QUESTION).description(), "9090");
+}
+
+#[test]
+fn a_second_source_suspends_nothing_and_a_changed_page_still_does() {
+    let scene = Scene::new("").staffed();
+    scene.rule(&scene.case(&scene.ask(QUESTION)), "Confirm", &[("question", REWORDED)]);
+    scene.project.write("wiki/faq.md", "# Questions\n\nAsk in the forum.\n");
+    let scene = Scene { project: scene.project.config("sources = [{ path = 'wiki' }]"), ..scene }.restarted();
+    scene.discord.invoke(admin("reload"));
+    assert_eq!(scene.ask(REWORDED).footer(), "✔ Staff answer");
+
+    scene.project.write("docs/server.md", "# Server\n\n## Port\n\nThe server listens on port 9090.\n");
+    scene.discord.invoke(admin("reload"));
+    scene.rule(&scene.discord.next_in(REVIEWS), "Correct", &[("answer", "It is now 9090. [1]")]);
+    assert_contains(scene.ask(REWORDED).description(), "It is now 9090. [[1]](");
+}

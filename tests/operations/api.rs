@@ -9,6 +9,22 @@ fn conform(value: &Value, schema: &Value, spec: &Value) {
     if let Some(target) = schema["$ref"].as_str() {
         return conform(value, spec.pointer(&target[1..]).unwrap(), spec);
     }
+    if let Some(parts) = schema["allOf"].as_array() {
+        let resolved = |part: &Value| {
+            part["$ref"].as_str().map_or(part, |target| spec.pointer(&target[1..]).unwrap()).clone()
+        };
+        let mut whole = resolved(&parts[0]);
+        for part in &parts[1..] {
+            whole["properties"]
+                .as_object_mut()
+                .unwrap()
+                .extend(resolved(part)["properties"].as_object().unwrap().clone());
+        }
+        return conform(value, &whole, spec);
+    }
+    if let Some(choices) = schema["oneOf"].as_array() {
+        return conform(value, choices.iter().find(|choice| choice["type"] != "null").unwrap(), spec);
+    }
     let kind = match value {
         Value::Object(fields) => {
             let required = schema["required"].as_array().into_iter().flatten();
@@ -28,16 +44,17 @@ fn conform(value: &Value, schema: &Value, spec: &Value) {
             items.iter().for_each(|item| conform(item, &schema["items"], spec));
             "array"
         }
-        Value::Number(number) if number.is_u64() && schema["type"] == "integer" => "integer",
+        Value::Number(number) if number.is_u64() && schema["type"].to_string().contains("integer") => {
+            "integer"
+        }
         Value::Number(_) => "number",
         Value::String(_) => "string",
         Value::Bool(_) => "boolean",
         Value::Null => "null",
     };
     let is_listed = |list: &Value, item: &Value| list.as_array().is_some_and(|list| list.contains(item));
-    let fits = schema["type"] == kind
-        || is_listed(&schema["type"], &kind.into())
-        || is_listed(&schema["enum"], value);
+    let fits = (schema["type"] == kind || is_listed(&schema["type"], &kind.into()))
+        && (schema["enum"].is_null() || is_listed(&schema["enum"], value));
     assert!(fits, "{value} is no {schema}");
 }
 
@@ -67,6 +84,45 @@ fn every_route_gives_the_command_lines_json_as_the_openapi_file_describes_it() {
     conform(&api.ask(QUESTION).json(), &schema(&spec["components"]["responses"]["Error"]), &spec);
     let spanish = api.authorised().post("/v1/ask", json!({"question": OFF_TOPIC, "language": "es"}));
     assert_contains(spanish.text, "documentación");
+}
+
+/// With `FOOTNOTE_WRITE_OPENAPI` set, it brings the file up to date.
+#[test]
+fn the_openapi_file_is_what_the_code_generates() {
+    let ai = FakeOpenAi::start();
+    let project = manual(&ai.url());
+    let (_server, api) = serve(&project);
+    let (file, generated) =
+        (Path::new(env!("CARGO_MANIFEST_DIR")).join("data/openapi.json"), api.get("/openapi.json").ok());
+    if std::env::var_os("FOOTNOTE_WRITE_OPENAPI").is_some() {
+        std::fs::write(&file, format!("{generated:#}\n")).unwrap();
+    }
+    assert!(
+        serde_json::from_slice::<Value>(&std::fs::read(file).unwrap()).unwrap() == generated,
+        "see the comment above"
+    );
+    let text = generated.to_string();
+    for target in text.split("\"$ref\":\"#").skip(1).filter_map(|rest| rest.split('"').next()) {
+        assert!(generated.pointer(target).is_some(), "{target}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn idle_connections_stop_neither_discord_nor_other_callers_and_are_closed() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url()).config("http.connections = 64");
+    let (plain, mut shell) =
+        (Bot::command(&project, &discord, discord::TOKEN), std::process::Command::new("sh"));
+    shell.args(["-c", r#"ulimit -n 128; exec "$0" "$@""#]).arg(plain.get_program());
+    let bot = Bot::launch(&project, project::run_by(shell, &plain)).online();
+    let api = Api::of(&bot);
+    let mut idlers: Vec<_> = (0..300).map(|_| std::net::TcpStream::connect(&api.address).unwrap()).collect();
+    assert!(!discord.invoke(ask(QUESTION)).buttons().is_empty());
+    api.ask(QUESTION).ok();
+    let mut newest = idlers.pop().unwrap();
+    newest.set_read_timeout(Some(Duration::from_secs(120))).unwrap();
+    newest.read_to_end(&mut Vec::new()).expect("the server closes it");
 }
 
 #[test]

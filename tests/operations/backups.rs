@@ -1,6 +1,6 @@
 //! Backups, and the state that earlier releases wrote.
 
-use std::io::{Read, Write};
+use std::io::Write;
 
 use crate::*;
 
@@ -9,12 +9,6 @@ const CALIBRATION: &str = r#"{"format": 1, "scales": {}, "threshold": 0.625}"#;
 
 fn assert_calibrated(project: &Project) {
     assert_contains(std::fs::read_to_string(project.path(CALIBRATION_FILE)).unwrap(), "0.625");
-}
-
-fn lines_of(backup: &Path) -> String {
-    let mut lines = String::new();
-    flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()).read_to_string(&mut lines).unwrap();
-    lines
 }
 
 fn packed(lines: &str) -> Vec<u8> {
@@ -121,8 +115,8 @@ fn a_backup_that_is_damaged_or_newer_is_refused_and_nothing_is_restored() {
         (without("{\"vector\""), "damaged"),
         (packed(&lines.replacen("\"version\":1", "\"version\":2", 1)), "has format 2"),
         (
-            packed(&lines.replace("{\"ledger\":{\"version\":1", "{\"ledger\":{\"version\":2")),
-            "ledger has format 2",
+            packed(&lines.replace("{\"ledger\":{\"version\":2", "{\"ledger\":{\"version\":3")),
+            "ledger has format 3",
         ),
         (packed(&lines.replace("\"people/", "\"people/../")), "is no key"),
         (packed(&lines.replacen("\"default\"", "\"other\"", 1)), "none of its collections (other)"),
@@ -161,7 +155,15 @@ fn the_state_folder_and_the_backup_of_every_format_still_open() {
         }
         assert_calibrated(&project);
         let _bot = Bot::start(&project, &discord);
-        assert_contains(discord.invoke(ask(QUESTION)).description(), "port 8080");
+        assert!(
+            !project.path(".footnote/ledger/db").exists()
+                && !project.path(".footnote/ledger.damaged").exists()
+        );
+        let (answer, lines) = (discord.invoke(ask(QUESTION)), lines_of(&format.join("backup.jsonl.gz")));
+        assert_contains(answer.description(), "port 8080");
+        let old_button = format!("reader:why:{}", &lines.split_once("\"exchange/").unwrap().1[..16]);
+        let pressed = Invocation::press(&answer, "Why this label?").with_custom_id(&old_button);
+        assert_contains(discord.invoke(pressed).text(), "only loosely similar");
         assert_contains(discord.invoke(ask(OFF_TOPIC)).text(), "78 degrees");
         assert_contains(discord.invoke(admin("status")).text(), &format!("<#{REVIEWS}>"));
         assert_contains(
@@ -184,15 +186,13 @@ fn record_a_state_fixture() {
     staffed(&discord);
     discord.invoke(vote(&discord.invoke(ask(QUESTION).by(2, "Grace"))).by(2, "Grace"));
     discord.invoke(Invocation::press(&discord.invoke(ask(OFF_TOPIC)), "Ask a human"));
-    let as_admin = |invocation: Invocation| invocation.by(9, "Admin").with_permissions(MANAGE_GUILD);
-    let form = discord.invoke(as_admin(Invocation::press(&discord.next_in(REVIEWS), "Correct")));
-    discord
-        .invoke(as_admin(Invocation::submit(&form, &[("question", OFF_TOPIC), ("answer", "78 degrees.")])));
+    correct(&discord, &discord.next_in(REVIEWS));
     project.run(&["backup", target.join("backup.jsonl.gz").to_str().unwrap()]).success();
     bot.signal("TERM");
     bot.finish().success();
-    for (file, bytes) in
-        files_in(&project.path(".footnote")).into_iter().filter(|(_, bytes)| !bytes.is_empty())
+    for (file, bytes) in files_in(&project.path(".footnote"))
+        .into_iter()
+        .filter(|(file, bytes)| !bytes.is_empty() && !file.starts_with("backups"))
     {
         let file = target.join("folder").join(file);
         std::fs::create_dir_all(file.parent().unwrap()).and_then(|()| std::fs::write(file, bytes)).unwrap();

@@ -6,6 +6,8 @@ pub mod bot;
 pub mod discord;
 #[path = "../support/openai.rs"]
 pub mod openai;
+#[path = "../support/postgres.rs"]
+pub mod postgres;
 #[path = "../support/project.rs"]
 pub mod project;
 
@@ -17,10 +19,15 @@ mod dialects;
 mod downloads;
 mod faulty;
 mod gateway;
+mod ledger;
+mod mcp;
+mod recording;
 mod servers;
+mod sharing;
 mod state;
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -30,7 +37,7 @@ use discord::world::*;
 use discord::{Discord, Invocation, MANAGE_GUILD, Reply, Route};
 use faulty::{Act, Faulty, Request};
 use openai::FakeOpenAi;
-use project::Project;
+use project::{Project, unprivileged};
 use serde_json::{Value, json};
 
 const QUESTION: &str = "Which port does the server listen on?";
@@ -62,7 +69,18 @@ fn ask(question: &str) -> Invocation {
 }
 
 fn admin(subcommand: &str) -> Invocation {
-    Invocation::slash(&format!("admin {subcommand}")).by(9, "Admin").with_permissions(MANAGE_GUILD)
+    as_admin(Invocation::slash(&format!("admin {subcommand}")))
+}
+
+fn as_admin(invocation: Invocation) -> Invocation {
+    invocation.by(9, "Admin").with_permissions(MANAGE_GUILD)
+}
+
+/// Has an admin correct the reply on this card, and keep the result as the answer to [`OFF_TOPIC`].
+fn correct(discord: &Discord, card: &Reply) {
+    let form = discord.invoke(as_admin(Invocation::press(card, "Correct")));
+    discord
+        .invoke(as_admin(Invocation::submit(&form, &[("question", OFF_TOPIC), ("answer", "78 degrees.")])));
 }
 
 #[track_caller]
@@ -107,4 +125,10 @@ fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let file =
         |path: PathBuf| Some((path.strip_prefix(folder).unwrap().to_owned(), std::fs::read(path).ok()?));
     paths.filter_map(file).collect()
+}
+
+fn lines_of(backup: &Path) -> String {
+    let mut lines = String::new();
+    flate2::read::GzDecoder::new(std::fs::File::open(backup).unwrap()).read_to_string(&mut lines).unwrap();
+    lines
 }

@@ -1,5 +1,7 @@
 //! The state folder under kills, a full disk, damage and time.
 
+use std::process::Command;
+
 use crate::*;
 
 const PAGES: usize = 12;
@@ -81,22 +83,34 @@ fn killed_at_fifty_moments_it_restarts_on_a_whole_snapshot_with_every_acknowledg
 
 /// A limit on the size of its files fails its writes as a full disk does, and needs no privileges.
 #[cfg(target_os = "linux")]
+fn launch_with_file_limit(project: &Project, discord: &Discord, limit: &str) -> Bot {
+    let plain = Bot::command(project, discord, discord::TOKEN);
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &format!(r#"trap '' XFSZ; ulimit -S -f {limit}; exec "$0" "$@""#)])
+        .arg(plain.get_program());
+    Bot::launch(project, project::run_by(shell, &plain))
+}
+
+#[cfg(target_os = "linux")]
+fn limit_files(bot: &Bot, limit: &str) {
+    let limit =
+        Command::new("prlimit").args(["--pid", &bot.id().to_string(), &format!("--fsize={limit}:")]).status();
+    assert!(limit.expect("prlimit, of util-linux").success());
+}
+
+#[cfg(target_os = "linux")]
 #[test]
-fn on_a_full_disk_it_goes_on_answering_acknowledges_no_vote_and_loses_nothing() {
-    use std::process::Command;
+fn on_a_full_disk_it_goes_on_answering_acknowledges_no_vote_and_recovers_by_itself() {
     let (ai, discord) = (FakeOpenAi::start(), Discord::start());
     let project = without_refresh(&ai);
     write_edition(&project, 0);
-    let plain = Bot::command(&project, &discord, discord::TOKEN);
-    let mut shell = Command::new("sh");
-    shell.args(["-c", r#"trap '' XFSZ; exec "$0" "$@""#]).arg(plain.get_program());
-    let mut bot = Bot::launch(&project, project::run_by(shell, &plain)).online();
+    let bot = launch_with_file_limit(&project, &discord, "unlimited").online();
     let api = Api::of(&bot).ready();
     let [first, second] = [(); 2].map(|()| discord.invoke(ask(QUESTION)));
     discord.invoke(vote(&first));
 
-    let limit = Command::new("prlimit").args(["--pid", &bot.id().to_string(), "--fsize=0"]).status();
-    assert!(limit.expect("prlimit, of util-linux").success());
+    limit_files(&bot, "0");
     write_edition(&project, 1);
     assert_contains(discord.invoke(admin("reload")).content, "reload failed");
     project.run(&["index"]).fails_with(&["check that the disk has room"]);
@@ -104,14 +118,81 @@ fn on_a_full_disk_it_goes_on_answering_acknowledges_no_vote_and_loses_nothing() 
     for asker in [1, 2] {
         assert_contains(discord.invoke(ask(QUESTION).by(asker, "Member")).description(), "edition 0");
     }
-    eventually("a failed health check", || api.get("/healthz").text.contains("restart").then_some(()));
-    bot.signal("TERM");
-    bot.finish().success();
+    eventually("a failed health check", || api.get("/healthz").text.contains("disk is full").then_some(()));
 
-    let bot = Bot::start(&project, &discord);
-    assert_eq!((edition_of(&search_all(&Api::of(&bot))), votes(&discord)), (0, 1));
+    limit_files(&bot, "unlimited");
+    eventually("health", || (api.get("/healthz").status == 200).then_some(()));
+    assert_eq!((edition_of(&search_all(&api)), votes(&discord)), (0, 1));
+    discord.invoke(vote(&second));
     discord.invoke(admin("reload"));
-    assert_eq!(edition_of(&search_all(&Api::of(&bot))), 1);
+    drop(bot);
+    let bot = Bot::start(&project, &discord);
+    assert_eq!((edition_of(&search_all(&Api::of(&bot))), votes(&discord)), (1, 2));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_start_with_no_room_anywhere_waits_for_some() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    drop(Bot::start(&project, &discord));
+    let bot = launch_with_file_limit(&project, &discord, "8");
+    eventually("the wait", || bot.log().contains("waiting to start").then_some(()));
+    limit_files(&bot, "unlimited");
+    let _bot = bot.online();
+    assert_contains(discord.invoke(ask(QUESTION)).description(), "port 8080");
+}
+
+#[test]
+#[ignore = "needs leave to mount a file system in a namespace of its own"]
+fn own_mounts_a_restart_on_a_full_disk_answers_and_recovers_by_itself() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = without_refresh(&ai);
+    write_edition(&project, 0);
+    let bot = Bot::start(&project, &discord);
+    let answer = discord.invoke(ask(QUESTION));
+    drop(bot);
+    let plain = Bot::command(&project, &discord, discord::TOKEN);
+    let fill = r#"cp -r .footnote kept && mount -t tmpfs -o size=16m none .footnote && cp -r kept/. .footnote &&
+        ! cat /dev/zero > .footnote/filler && exec "$0" "$@""#;
+    let mut unshare = Command::new("unshare");
+    unshare.args(["--map-root-user", "--mount", "sh", "-c", fill]).arg(plain.get_program());
+    let bot = Bot::launch(&project, project::run_by(unshare, &plain)).online();
+    let api = Api::of(&bot);
+    let unrecorded = discord.invoke(ask(QUESTION));
+    assert!(unrecorded.description().contains("edition 0") && unrecorded.buttons().is_empty());
+    assert_contains(api.get("/healthz").text, "disk is full");
+
+    std::fs::remove_file(format!("/proc/{}/cwd/.footnote/filler", bot.id())).unwrap();
+    eventually("health", || (api.get("/healthz").status == 200).then_some(()));
+    discord.invoke(vote(&answer));
+    write_edition(&project, 1);
+    discord.invoke(admin("reload"));
+    assert_eq!((edition_of(&search_all(&api)), votes(&discord)), (1, 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_read_only_state_is_called_that_and_left_alone() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    drop(Bot::start(&project, &discord));
+    // Root may write anything, so it runs a copy of the program as another user.
+    std::fs::copy(env!("CARGO_BIN_EXE_footnote"), project.path("footnote")).unwrap();
+    let chmod = |mode, path| {
+        assert!(Command::new("chmod").args(["-R", mode]).arg(project.path(path)).status().unwrap().success())
+    };
+    for part in [".footnote", ".footnote/index", ".footnote/ledger"] {
+        chmod("a+rwX", "");
+        chmod("a-w", part);
+        let before = files_in(&project.path(part));
+        let plain = Bot::command(&project, &discord, discord::TOKEN);
+        let command = project::run_by(unprivileged(Command::new(project.path("footnote"))), &plain);
+        let said = Bot::launch(&project, command).finish().fails_with(&["is read-only"]).stderr;
+        assert!(!said.contains("delete") && !said.contains("restore"), "{said}");
+        assert!(files_in(&project.path(part)) == before, "{part}");
+    }
+    chmod("u+w", "");
 }
 
 #[test]
@@ -160,17 +241,18 @@ fn state_from_a_newer_version_is_refused_unchanged() {
     let (ai, discord) = (FakeOpenAi::start(), Discord::start());
     let project = manual(&ai.url());
     drop(Bot::start(&project, &discord));
-    for database in ["index", "ledger"] {
+    for (database, ours, newer) in [("index", "1\n", "2"), ("ledger", "2\n", "3")] {
         let version = format!(".footnote/{database}/format-version");
-        project.write(&version, "2\n");
+        project.write(&version, newer);
+        let has_format = format!("has format {newer}");
         let (before, phrases) =
-            (files_in(&project.path(".footnote")), [database, "has format 2", "upgrade Footnote"]);
+            (files_in(&project.path(".footnote")), [database, &has_format, "upgrade Footnote"]);
         Bot::spawn(&project, &discord, discord::TOKEN).finish().fails_with(&phrases);
         for command in [&["index"][..], &["ask", QUESTION], &["serve"], &["backup", "new.gz"]] {
             project.run(command).fails_with(&phrases);
         }
         assert!(files_in(&project.path(".footnote")) == before, "{database}");
-        project.write(&version, "1\n");
+        project.write(&version, ours);
     }
 }
 

@@ -168,3 +168,12 @@ fn merge(into: &mut toml::Table, from: toml::Table) {
         }
     }
 }
+
+/// As `nobody`, if the tests run as root.
+pub fn unprivileged(mut command: Command) -> Command {
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::uid(&tempfile::tempfile().unwrap().metadata().unwrap()) == 0 {
+        std::os::unix::process::CommandExt::uid(&mut command, 65534);
+    }
+    command
+}

@@ -109,6 +109,7 @@ refused-nothing-to-undo = There is no calibration from feedback to undo.
 fault = Something went wrong on my side, so please try again later (reference `{ $reference }`).
 fault-timeout = That took me too long, so please try again later (reference `{ $reference }`).
 fault-server = The search service that I rely on is not responding, so please try again later (reference `{ $reference }`).
+fault-ledger = Something went wrong with my records, so please try again later (reference `{ $reference }`).
 fault-permission = I lack a permission to post my reply in that channel, so use `/ask` there or tell an admin (reference `{ $reference }`).
 fault-empty-index = I have no documents yet, so an admin needs to run `/admin reload` (reference `{ $reference }`).
 fault-reload = The reload failed and I still answer from the documents as they were; the log has the cause (reference `{ $reference }`).
@@ -119,6 +120,8 @@ alert-llm-failed = ⚠️ The language model is not responding, so answers are q
 alert-llm-recovered = ✅ The language model is responding again.
 alert-embeddings-failed = ⚠️ The embedding server is not responding, so questions can't be answered for now.
 alert-embeddings-recovered = ✅ The embedding server is responding again.
+alert-storage-failed = ⚠️ I can't keep records for now, so answers have no buttons. `/admin status` has the cause.
+alert-storage-recovered = ✅ I'm keeping records again.
 alert-rerank-failed = ⚠️ The reranking server is not responding, so answers can't be quoted for now.
 alert-rerank-recovered = ✅ The reranking server is responding again.
 

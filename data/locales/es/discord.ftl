@@ -109,6 +109,7 @@ refused-nothing-to-undo = No hay ninguna calibración por valoraciones que desha
 fault = Algo ha fallado por mi parte, así que inténtalo más tarde (referencia `{ $reference }`).
 fault-timeout = He tardado demasiado, así que inténtalo más tarde (referencia `{ $reference }`).
 fault-server = El servicio de búsqueda del que dependo no responde, así que inténtalo más tarde (referencia `{ $reference }`).
+fault-ledger = Algo ha fallado en mis registros, así que inténtalo más tarde (referencia `{ $reference }`).
 fault-permission = Me falta un permiso para responder en ese canal, así que usa `/ask` allí o avisa a un administrador (referencia `{ $reference }`).
 fault-empty-index = Aún no tengo documentos, así que un administrador debe ejecutar `/admin reload` (referencia `{ $reference }`).
 fault-reload = La recarga ha fallado y sigo respondiendo con los documentos anteriores; la causa está en el registro (referencia `{ $reference }`).
@@ -119,6 +120,8 @@ alert-llm-failed = ⚠️ El modelo de lenguaje no responde, así que por ahora 
 alert-llm-recovered = ✅ El modelo de lenguaje vuelve a responder.
 alert-embeddings-failed = ⚠️ El servidor de embeddings no responde, así que por ahora no se pueden contestar preguntas.
 alert-embeddings-recovered = ✅ El servidor de embeddings vuelve a responder.
+alert-storage-failed = ⚠️ Por ahora no puedo guardar registros, así que las respuestas no llevan botones. La causa está en `/admin status`.
+alert-storage-recovered = ✅ Vuelvo a guardar registros.
 alert-rerank-failed = ⚠️ El servidor de reordenación no responde, así que por ahora no se pueden citar respuestas.
 alert-rerank-recovered = ✅ El servidor de reordenación vuelve a responder.
 

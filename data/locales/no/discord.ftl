@@ -109,6 +109,7 @@ refused-nothing-to-undo = Det finnes ingen kalibrering fra tilbakemeldinger å a
 fault = Noe gikk galt hos meg, så prøv igjen senere (referanse `{ $reference }`).
 fault-timeout = Dette tok for lang tid, så prøv igjen senere (referanse `{ $reference }`).
 fault-server = Søketjenesten jeg bruker, svarer ikke, så prøv igjen senere (referanse `{ $reference }`).
+fault-ledger = Noe gikk galt med lagringen min, så prøv igjen senere (referanse `{ $reference }`).
 fault-permission = Jeg mangler en tillatelse til å svare i den kanalen, så bruk `/ask` der eller si fra til en administrator (referanse `{ $reference }`).
 fault-empty-index = Jeg har ingen dokumenter ennå, så en administrator må kjøre `/admin reload` (referanse `{ $reference }`).
 fault-reload = Innlesingen mislyktes, og jeg svarer fortsatt ut fra dokumentene slik de var; årsaken står i loggen (referanse `{ $reference }`).
@@ -119,6 +120,8 @@ alert-llm-failed = ⚠️ Språkmodellen svarer ikke, så inntil videre blir sva
 alert-llm-recovered = ✅ Språkmodellen svarer igjen.
 alert-embeddings-failed = ⚠️ Embedding-serveren svarer ikke, så spørsmål kan ikke besvares inntil videre.
 alert-embeddings-recovered = ✅ Embedding-serveren svarer igjen.
+alert-storage-failed = ⚠️ Jeg kan ikke lagre noe akkurat nå, så svarene har ingen knapper. Årsaken står i `/admin status`.
+alert-storage-recovered = ✅ Jeg lagrer igjen.
 alert-rerank-failed = ⚠️ Rangeringsserveren svarer ikke, så svar kan ikke siteres inntil videre.
 alert-rerank-recovered = ✅ Rangeringsserveren svarer igjen.
 

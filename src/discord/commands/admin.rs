@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::discord::post::Post;
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Bot, Context, Failure, calibrating, render, review_channel};
-use crate::{Error, community};
+use crate::{Error, service};
 
 const DEFAULT_DAYS: u32 = 30;
 const MOST_DAYS: u32 = 365;
@@ -25,9 +25,9 @@ pub(super) async fn group(_context: Context<'_>) -> Result<(), Failure> {
 #[poise::command(slash_command)]
 pub(super) async fn reload(context: Context<'_>) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
+    let here = call.admin().await?;
     let work = async {
-        let report = desk.engine().reload().await.map_err(|error| match error {
+        let report = here.reload().await.map_err(|error| match error {
             Error::ReloadInProgress => error.into(),
             _ => Failure::Fault { message: "fault-reload", cause: error.to_string() },
         })?;
@@ -40,8 +40,8 @@ pub(super) async fn reload(context: Context<'_>) -> Result<(), Failure> {
 #[poise::command(slash_command)]
 pub(super) async fn status(context: Context<'_>) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
-    call.after(Audience::Asker, async { Ok(render::status(call.voice, &desk.overview().await?)) }).await
+    let here = call.admin().await?;
+    call.after(Audience::Asker, async { Ok(render::status(call.voice, &here.overview().await)) }).await
 }
 
 #[poise::command(slash_command)]
@@ -52,11 +52,11 @@ pub(super) async fn stats(
     days: Option<u32>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
+    let here = call.admin().await?;
     let work = async {
-        let stats = desk.stats(period(days)).await?;
-        let chart = community::chart(&stats, |id| call.voice.say(id)).map_err(Failure::unexpected)?;
-        let embed = render::stats(call.voice, &stats, desk.threshold()).attachment("stats.png");
+        let stats = here.stats(period(days)).await?;
+        let chart = service::chart(&stats, |id| call.voice.say(id)).map_err(Failure::unexpected)?;
+        let embed = render::stats(call.voice, &stats, here.threshold()).attachment("stats.png");
         Ok(Post::from(embed).with_file("stats.png", chart))
     };
     call.after(Audience::Asker, work).await
@@ -70,13 +70,13 @@ pub(super) async fn gaps(
     days: Option<u32>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
+    let here = call.admin().await?;
     let work = async {
-        let gaps = desk.gaps(period(days)).await?;
+        let gaps = here.gaps(period(days)).await?;
         if gaps.is_empty() {
             return Ok(call.line("gaps-none"));
         }
-        let csv = community::gaps_as_csv(&gaps).map_err(Failure::unexpected)?;
+        let csv = service::gaps_as_csv(&gaps).map_err(Failure::unexpected)?;
         Ok(Post::from(render::gaps(call.voice, &gaps, period(days))).with_file("gaps.csv", csv))
     };
     call.after(Audience::Asker, work).await
@@ -98,5 +98,5 @@ fn period(days: Option<u32>) -> u32 {
 
 async fn is_admin(context: poise::Context<'_, Arc<Bot>, Failure>) -> Result<bool, Failure> {
     let poise::Context::Application(context) = context else { return Ok(false) };
-    Call::from(context).require_admin().map(|()| true)
+    Ok(Call::from(context).member.require_admin().map(|()| true)?)
 }

@@ -2,10 +2,10 @@
 
 use poise::serenity_prelude as serenity;
 
-use crate::community::{Desk, Manner};
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Context, Failure, answering, render};
 use crate::message::Message;
+use crate::service::{AskRequest, GuildContext};
 
 #[poise::command(slash_command)]
 pub(super) async fn ask(
@@ -14,36 +14,38 @@ pub(super) async fn ask(
     private: Option<bool>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
-    let private = Audience::chosen(private, &desk) == Audience::Asker;
-    let thread = call.bot.community.thread(call.place.channel)?;
-    let before = thread.and_then(|thread| desk.exchange_for(&call.member, thread.latest).ok());
+    let here = call.context().await?;
+    let private = Audience::chosen(private, &here) == Audience::Asker;
+    let before = match call.bot.service.thread(call.place.channel).await {
+        Some(thread) => here.exchange_for(&call.member, thread.latest).await.ok(),
+        None => None,
+    };
     let before = before.map(|(_, transcript)| transcript);
-    let manner = Manner { private, before, ..Manner::new(&call.member, call.voice.language) };
-    answering::answer(&call, &desk, question.as_str().into(), manner).await
+    let request = AskRequest { private, before, ..AskRequest::new(&call.member, call.voice.language) };
+    answering::answer(&call, &here, question.as_str().into(), request).await
 }
 
 // A public answer is for the message's author, so it is stored under their key.
 #[poise::command(context_menu_command = "Ask the docs")]
 pub(super) async fn ask_message(context: Context<'_>, message: serenity::Message) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
+    let here = call.context().await?;
     if message.author.bot {
         return Err(Failure::refused("refused-bot-message"));
     }
     let is_a_post = message.id.get() == message.channel_id.get();
     let title =
         context.interaction.channel.as_ref().and_then(|thread| thread.name.as_deref()).filter(|_| is_a_post);
-    let question = Message::posted(title, &message.content, desk.settings().limits.question_chars.get());
-    let mut manner = Manner {
-        private: Audience::chosen(None, &desk) == Audience::Asker,
-        ..Manner::new(&call.member, call.voice.language)
+    let question = Message::posted(title, &message.content, here.settings().limits.question_chars.get());
+    let mut request = AskRequest {
+        private: Audience::chosen(None, &here) == Audience::Asker,
+        ..AskRequest::new(&call.member, call.voice.language)
     };
-    if !manner.private {
-        (manner.asker_id, manner.asker_name) =
+    if !request.private {
+        (request.asker_id, request.asker_name) =
             (message.author.id.get(), message.author.display_name().to_owned());
     }
-    answering::answer(&call, &desk, question, manner).await
+    answering::answer(&call, &here, question, request).await
 }
 
 #[poise::command(slash_command)]
@@ -53,8 +55,8 @@ pub(super) async fn search(
     private: Option<bool>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
-    answering::search(&call, &desk, &query, Audience::chosen(private, &desk)).await
+    let here = call.context().await?;
+    answering::search(&call, &here, &query, Audience::chosen(private, &here)).await
 }
 
 #[poise::command(slash_command)]
@@ -64,9 +66,9 @@ pub(super) async fn verify(
     private: Option<bool>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
+    let here = call.context().await?;
     let echo = render::Echo { attribution: "echo-claimed", name: &call.member.name, text: &claim };
-    check(&call, &desk, echo, Audience::chosen(private, &desk)).await
+    check(&call, &here, echo, Audience::chosen(private, &here)).await
 }
 
 // Always private: nobody should be able to have the bot contradict someone in public with one click.
@@ -78,19 +80,19 @@ pub(super) async fn verify_message(context: Context<'_>, message: serenity::Mess
         name: message.author.display_name(),
         text: &message.content,
     };
-    check(&call, &call.desk()?, echo, Audience::Asker).await
+    check(&call, &call.context().await?, echo, Audience::Asker).await
 }
 
 async fn check(
     call: &Call<'_>,
-    desk: &Desk,
+    here: &GuildContext,
     echo: render::Echo<'_>,
     audience: Audience,
 ) -> Result<(), Failure> {
-    let claim = desk.admit(call.place, &call.member, echo.text.into())?;
+    let claim = here.admit(call.place, &call.member, echo.text.into())?;
     let text = claim.message.whole();
     let echo = render::Echo { text: &text, ..echo };
     let work =
-        async { Ok(render::verdict(call.voice, echo, &desk.verify(claim, call.voice.language).await?)) };
+        async { Ok(render::verdict(call.voice, echo, &here.verify(claim, call.voice.language).await?)) };
     call.after(audience, work).await
 }

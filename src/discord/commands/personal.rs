@@ -7,15 +7,15 @@ use crate::locale::Phrase;
 #[poise::command(slash_command)]
 pub(super) async fn help(context: Context<'_>) -> Result<(), Failure> {
     let call = Call::from(context);
-    call.tell(render::help(call.voice, &call.bot.community.settings().privacy).into()).await
+    call.tell(render::help(call.voice, &call.bot.service.settings().privacy).into()).await
 }
 
 #[poise::command(slash_command)]
 pub(super) async fn forget(context: Context<'_>) -> Result<(), Failure> {
     let call = Call::from(context);
     let work = async {
-        let erased = call.bot.community.forget(call.member.id).await?;
-        review_channel::close(call.bot, call.http, &erased.cards, "card-erased".into()).await;
+        let erased = call.bot.service.forget(call.member.id).await?;
+        review_channel::blank_erased(call.bot, call.http).await;
         Ok(call
             .line(Phrase::new("forgotten").with("questions", erased.questions).with("votes", erased.votes)))
     };

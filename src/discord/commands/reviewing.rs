@@ -5,6 +5,7 @@ use poise::serenity_prelude::{self as serenity, AutocompleteChoice, CreateAutoco
 use crate::discord::failure::warn;
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Context, Failure, control, render, review_channel, staff};
+use crate::service;
 
 const MOST_SUGGESTIONS: usize = 25;
 
@@ -12,13 +13,19 @@ const MOST_SUGGESTIONS: usize = 25;
 #[poise::command(context_menu_command = "Review this answer", guild_only)]
 pub(super) async fn review_message(context: Context<'_>, message: serenity::Message) -> Result<(), Failure> {
     let call = Call::from(context);
-    let guild = staff::require_staff(&call)?;
+    let staff = call.staff().await?;
     if message.author.id != context.framework.bot_id || message.embeds.is_empty() {
         return Err(Failure::refused("refused-not-an-answer"));
     }
-    let case = |id| call.bot.community.desk_holding(guild, id).and_then(|desk| desk.case(id)).ok();
-    let post = match control::record_behind(&message).and_then(case) {
-        Some(case) => review_channel::case_post(call.voice, guild, &case),
+    let case = match control::record_behind(&message) {
+        Some(id) => staff.case(id).await.map(Some),
+        None => Ok(None),
+    };
+    // A ledger that is away must not pass for one that has no record.
+    let case = case
+        .or_else(|error| if matches!(error, service::Error::Refused(_)) { Ok(None) } else { Err(error) })?;
+    let post = match case {
+        Some(case) => review_channel::case_post(call.voice, staff.guild, &case),
         None => call
             .line("review-unrecorded")
             .with_buttons(render::unrecorded_buttons(call.voice, message.id.get())),
@@ -34,8 +41,8 @@ pub(super) async fn review(context: Context<'_>) -> Result<(), Failure> {
 #[poise::command(slash_command)]
 pub(super) async fn list(context: Context<'_>) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
-    call.after(Audience::Asker, async { Ok(render::staff_answers(call.voice, &desk.staff_answers().await?)) })
+    let here = call.admin().await?;
+    call.after(Audience::Asker, async { Ok(render::staff_answers(call.voice, &here.staff_answers().await?)) })
         .await
 }
 
@@ -45,10 +52,10 @@ pub(super) async fn remove(
     #[autocomplete = "suggest"] answer: String,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let desk = call.desk()?;
+    let here = call.admin().await?;
     let id = answer.trim().parse().map_err(|_| Failure::refused("refused-no-such-answer"))?;
     let work = async {
-        let card = desk.remove_staff_answer(id).await?;
+        let card = here.remove_staff_answer(id).await?;
         review_channel::close(call.bot, call.http, card.as_slice(), "card-closed".into()).await;
         Ok(call.line("answers-removed"))
     };
@@ -56,8 +63,8 @@ pub(super) async fn remove(
 }
 
 async fn suggest(context: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let Ok(desk) = Call::from(context).desk() else { return CreateAutocompleteResponse::new() };
-    let answers = warn("the staff answers could not be read", desk.staff_answers().await).unwrap_or_default();
+    let Ok(here) = Call::from(context).admin().await else { return CreateAutocompleteResponse::new() };
+    let answers = warn("the staff answers could not be read", here.staff_answers().await).unwrap_or_default();
     let matching = answers
         .iter()
         .rev()

@@ -7,7 +7,7 @@ use poise::serenity_prelude::{ChannelId, RoleId};
 use crate::discord::post::Post;
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Context, Failure, render};
-use crate::ledger::Guild;
+use crate::service::Guild;
 
 #[poise::command(slash_command)]
 pub(super) async fn threshold(
@@ -20,7 +20,7 @@ pub(super) async fn threshold(
         return Err(Failure::refused("refused-threshold"));
     }
     let call = Call::from(context);
-    let collection = call.desk()?.settings().collection().to_owned();
+    let collection = call.bot.service.settings_in(call.place).collection().to_owned();
     configure(&call, move |guild| match value {
         Some(value) => drop(guild.thresholds.insert(collection, value)),
         None => drop(guild.thresholds.remove(&collection)),
@@ -34,15 +34,15 @@ pub(super) async fn review(
     #[channel_types("Text")] channel: Option<ChannelId>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    let (desk, channel) = (call.desk()?, channel.map(ChannelId::get));
+    let (here, channel) = (call.admin().await?, channel.map(ChannelId::get));
     let work = async {
         // Better to find a missing permission now than when someone is waiting for help.
         if let Some(channel) = channel {
             let greeting =
-                Post::from(render::review_greeting(call.bot.voice(desk.settings().reply_language())));
+                Post::from(render::review_greeting(call.bot.voice(here.settings().reply_language())));
             greeting.send(call.http, channel).await.map_err(|_| Failure::refused("refused-cannot-post"))?;
         }
-        Ok(render::settings(call.voice, &desk.configure(move |guild| guild.review_channel = channel).await?))
+        Ok(render::settings(call.voice, &here.configure(move |guild| guild.review_channel = channel).await?))
     };
     call.after(Audience::Asker, work).await
 }
@@ -63,7 +63,7 @@ pub(super) async fn forum(
     answer: bool,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
-    if answer && !call.bot.community.settings().discord.message_content {
+    if answer && !call.bot.service.settings().discord.message_content {
         return Err(Failure::refused("refused-no-intent"));
     }
     configure(&call, move |guild| include(&mut guild.forums, forum.get(), answer)).await
@@ -93,9 +93,9 @@ pub(super) async fn resume(context: Context<'_>) -> Result<(), Failure> {
     configure(&context.into(), |guild| guild.paused = false).await
 }
 
-async fn configure(call: &Call<'_>, edit: impl FnOnce(&mut Guild) + Send + 'static) -> Result<(), Failure> {
-    let desk = call.desk()?;
-    call.after(Audience::Asker, async { Ok(render::settings(call.voice, &desk.configure(edit).await?)) })
+async fn configure(call: &Call<'_>, edit: impl FnOnce(&mut Guild) + Send) -> Result<(), Failure> {
+    let here = call.admin().await?;
+    call.after(Audience::Asker, async { Ok(render::settings(call.voice, &here.configure(edit).await?)) })
         .await
 }
 

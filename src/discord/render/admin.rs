@@ -6,10 +6,10 @@ use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card};
 use super::{Voice, fit, markdown};
-use crate::community::{Desk, Overview};
 use crate::config::Policy;
 use crate::engine::ReloadReport;
 use crate::locale::Phrase;
+use crate::service::{GuildContext, Overview};
 
 const KEPT_FOR_SUMMARY: usize = 700;
 const PATH_LIMIT: usize = 120;
@@ -45,7 +45,7 @@ pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateE
 }
 
 pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmbed {
-    let Overview { desk, status, reviews, llm_spending } = overview;
+    let Overview { here, status, reviews, llm_spending } = overview;
     let model = |name: Option<&String>| name.map_or_else(|| voice.say("status-none"), |name| path(name));
     let indexed = match status.indexed_at.and_then(|time| time.duration_since(UNIX_EPOCH).ok()) {
         // Discord shows this in the reader's own language and time zone.
@@ -57,7 +57,7 @@ pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmb
         Policy::Similarity => "similarity",
     };
     let index = Phrase::new("status-index")
-        .with("collection", path(desk.settings().collection()))
+        .with("collection", path(here.settings().collection()))
         .with("reviews", reviews)
         .with("pages", status.pages)
         .with("passages", status.passages)
@@ -69,7 +69,7 @@ pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmb
         .with("llm", model(status.llm.as_ref()));
     let deciding = Phrase::new("status-deciding")
         .with("policy", markdown::code(policy))
-        .with("threshold", desk.threshold())
+        .with("threshold", here.threshold())
         .with("calibration", reason(&voice.say(status.calibration.clone())));
     let budget = llm_spending
         .map(|(calls, budget)| Phrase::new("status-budget").with("calls", calls).with("budget", budget));
@@ -79,25 +79,25 @@ pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmb
             [models].into_iter().chain(budget).map(|line| voice.say(line)).collect::<Vec<_>>().join("\n")
         })
         .field("heading-deciding", |_| voice.say(deciding))
-        .field("settings-title", |_| guild_settings(voice, desk))
+        .field("settings-title", |_| guild_settings(voice, here))
         .finish(|_| voice.say(index))
 }
 
-pub(in crate::discord) fn settings(voice: Voice, desk: &Desk) -> CreateEmbed {
-    let colour = if desk.guild.paused { card::AMBER } else { card::GREEN };
-    Card::new(voice, colour, KEPT_FOR_SUMMARY).title("settings-title").finish(|_| guild_settings(voice, desk))
+pub(in crate::discord) fn settings(voice: Voice, here: &GuildContext) -> CreateEmbed {
+    let colour = if here.guild.paused { card::AMBER } else { card::GREEN };
+    Card::new(voice, colour, KEPT_FOR_SUMMARY).title("settings-title").finish(|_| guild_settings(voice, here))
 }
 
 /// A mention in an embed shows the name and pings nobody.
-fn guild_settings(voice: Voice, desk: &Desk) -> String {
+fn guild_settings(voice: Voice, here: &GuildContext) -> String {
     let mentions = |sign: &str, ids: Vec<&u64>, if_empty: &'static str| {
         let mentions: Vec<_> = ids.iter().map(|id| format!("<{sign}{id}>")).collect();
         if ids.is_empty() { voice.say(if_empty) } else { mentions.join(" ") }
     };
-    let guild = &desk.guild;
+    let guild = &here.guild;
     let settings = Phrase::new("settings-list")
         .with("state", voice.say(if guild.paused { "settings-paused" } else { "settings-answering" }))
-        .with("threshold", desk.threshold())
+        .with("threshold", here.threshold())
         .with("review", mentions("#", guild.review_channel.iter().collect(), "status-none"))
         .with("staff", mentions("@&", guild.staff_role.iter().collect(), "status-none"))
         .with("forums", mentions("#", guild.forums.iter().collect(), "status-none"))

@@ -5,18 +5,17 @@ use poise::serenity_prelude::CreateEmbed;
 use super::card::{self, Card, Echo};
 use super::statements::{KEPT_FOR_ANSWER, answer};
 use super::{Voice, fit, markdown, sources, staff};
-use crate::community::{Answer, Answered};
 use crate::confidence::Level;
 use crate::engine::Reply;
-use crate::ledger::Entry;
+use crate::service::{Answer, Answered, Entry};
 
 /// `None` if the bot stays silent.
 pub(in crate::discord) fn answered(voice: Voice, answered: &Answered) -> Option<CreateEmbed> {
     let echo = Echo::of(&answered.transcript);
     match &answered.answer {
         Answer::Documents { reply, related } => Some(from_documents(voice, echo, reply, related.as_ref())),
-        Answer::Staff { entry, is_same_question, disclaimer } => {
-            Some(staff::staff_answer(voice, echo, entry, *is_same_question, disclaimer.as_deref()))
+        Answer::Staff { entry, unsure, disclaimer, .. } => {
+            Some(staff::staff_answer(voice, echo, entry, unsure.is_none(), disclaimer.as_deref()))
         }
         Answer::Silence => None,
     }

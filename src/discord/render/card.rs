@@ -4,8 +4,8 @@ use poise::serenity_prelude::{Colour, CreateEmbed, CreateEmbedAuthor, CreateEmbe
 
 use super::{Voice, fit, markdown};
 use crate::confidence::Level;
-use crate::ledger::Transcript;
 use crate::locale::Phrase;
+use crate::service::Transcript;
 
 const TOTAL_LIMIT: usize = 6000;
 const DESCRIPTION_LIMIT: usize = 4096;

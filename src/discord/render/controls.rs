@@ -5,10 +5,9 @@ use poise::serenity_prelude::{
 };
 
 use super::{Voice, fit, markdown};
-use crate::community::{Answer, Answered, Case};
 use crate::confidence::Level;
 use crate::discord::control::{Control, ReaderAction, StaffAction};
-use crate::ledger::{Cause, Id};
+use crate::service::{Answer, Answered, Case, Cause, Id};
 
 pub(in crate::discord) const QUESTION_INPUT: &str = "question";
 pub(in crate::discord) const ANSWER_INPUT: &str = "answer";

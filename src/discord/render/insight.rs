@@ -4,9 +4,9 @@ use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card};
 use super::{Voice, fit, markdown};
-use crate::community::{Finding, Gap, RefitReport, Stats, Tally};
 use crate::confidence::Level;
 use crate::locale::Phrase;
+use crate::service::{Finding, Gap, RefitReport, Stats, Tally};
 
 const KEPT_FOR_SUMMARY: usize = 1000;
 const QUESTION_LIMIT: usize = 160;

@@ -4,9 +4,8 @@ use poise::serenity_prelude::CreateEmbed;
 
 use super::card::{self, Card};
 use super::{Voice, fit, markdown, sources, staff};
-use crate::community::{Case, Listed, Ruled};
-use crate::ledger::{Cause, Review, Ruling, Spot, Text, Transcript};
 use crate::locale::Phrase;
+use crate::service::{Case, Cause, Listed, Review, Ruled, Ruling, Spot, Text, Transcript};
 
 const KEPT_FOR_ANSWER: usize = 1500;
 const LINE_LIMIT: usize = 300;
@@ -49,11 +48,10 @@ pub(in crate::discord) fn case(voice: Voice, guild: u64, case: &Case) -> CreateE
 pub(in crate::discord) fn digest(
     voice: Voice,
     guild: u64,
-    reviews: &[Review],
-    spot: impl Fn(&Review) -> Option<Spot>,
+    reviews: &[(Review, Option<Spot>)],
 ) -> CreateEmbed {
-    let line = |review: &Review| {
-        let place = spot(review).map(|spot| format!(": {}", link(guild, spot)));
+    let line = |(review, spot): &(Review, Option<Spot>)| {
+        let place = spot.map(|spot| format!(": {}", link(guild, spot)));
         format!("- {}{}", voice.say(cause(review.cause)), place.unwrap_or_default())
     };
     let mut lines: Vec<_> = reviews.iter().take(MOST_IN_DIGEST).map(line).collect();

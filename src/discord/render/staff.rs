@@ -5,8 +5,8 @@ use poise::serenity_prelude::{Colour, CreateEmbed};
 use super::card::{self, Card, Echo};
 use super::statements::{KEPT_FOR_ANSWER, answer};
 use super::{Voice, fit, markdown, sources};
-use crate::ledger::{Entry, Ruling, Text, Transcript};
 use crate::locale::Phrase;
+use crate::service::{Entry, Ruling, Text, Transcript};
 
 const QUESTION_LIMIT: usize = 300;
 

@@ -125,6 +125,12 @@ impl Invocation {
         Self { message: reply.message.clone(), ..self }.in_channel(reply.channel())
     }
 
+    /// Makes it a press of the button with this id, as one that an earlier release sent.
+    pub fn with_custom_id(mut self, id: &str) -> Self {
+        self.data["custom_id"] = id.into();
+        self
+    }
+
     /// From another user.
     pub fn by(self, id: u64, name: &str) -> Self {
         Self { user: user(id, name), ..self }

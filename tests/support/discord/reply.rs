@@ -30,6 +30,12 @@ impl Reply {
         Self { private: is_private, deferred, content, embed, pings, file, message }
     }
 
+    /// Those of its buttons.
+    pub fn custom_ids(&self) -> Vec<&str> {
+        let buttons = self.message["components"][0]["components"].as_array().into_iter().flatten();
+        buttons.map(|button| text(&button["custom_id"])).collect()
+    }
+
     /// The message's id.
     pub fn id(&self) -> u64 {
         id_of(&self.message["id"])

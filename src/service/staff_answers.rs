@@ -1,0 +1,98 @@
+//! The answers that staff have confirmed or written. One is suspended for as long as a page that it
+//! relied on differs from what staff saw, however the index came to change.
+
+use super::text::has_same_words;
+use super::{Admin, Error, GuildContext, Service, refused};
+use crate::ledger::{Cause, Change, Entry, Id, Review, Spot, StaffAnswer};
+
+pub(crate) struct Listed {
+    pub id: Id,
+    pub entry: Entry,
+    /// It is suspended unless this is empty.
+    pub changed_pages: Vec<String>,
+}
+
+impl Admin {
+    /// Oldest first.
+    pub(crate) async fn staff_answers(&self) -> Result<Vec<Listed>, Error> {
+        let stored = self.ledger().read().await?.staff_answers(&self.scope).await?;
+        Ok(stored.into_iter().map(|answer| self.listed(answer)).collect())
+    }
+
+    /// Gives the card of its review, if it had one.
+    pub(crate) async fn remove_staff_answer(&self, id: Id) -> Result<Option<Spot>, Error> {
+        let mut change = self.ledger().change().await?;
+        if change.get::<StaffAnswer>(id).await?.is_none_or(|stored| stored.scope != self.scope) {
+            return Err(refused("refused-no-such-answer"));
+        }
+        let card = self.discard_staff_answer(&mut change, id).await?;
+        change.commit().await?;
+        Ok(card)
+    }
+}
+
+impl GuildContext {
+    pub(super) async fn last_known_staff_answers(&self) -> Vec<Listed> {
+        let read = async { self.ledger().read().await?.staff_answers(&self.scope).await }.await;
+        let stored = self.collection().staff_answers.or_earlier(self.scope.clone(), read.ok());
+        stored.into_iter().flatten().map(|answer| self.listed(answer)).collect()
+    }
+
+    pub(super) fn listed(&self, (id, entry): (Id, Entry)) -> Listed {
+        Listed { id, changed_pages: entry.answer.changed_pages(self.engine()), entry }
+    }
+
+    /// Stores it under `id`, in the place of any other answer to the same question. Gives the cards
+    /// of the reviews that this settles.
+    pub(super) async fn keep_staff_answer(
+        &self,
+        change: &mut Change<'_>,
+        id: Id,
+        entry: &Entry,
+    ) -> anyhow::Result<Vec<Spot>> {
+        let mut cards = Vec::new();
+        for (other, other_entry) in change.staff_answers(&self.scope).await? {
+            if other == id || has_same_words(&other_entry.question, &entry.question) {
+                cards.extend(self.discard_staff_answer(change, other).await?);
+            }
+        }
+        change.put_staff_answer(id, self.scope.clone(), entry).await?;
+        Ok(cards)
+    }
+
+    pub(super) async fn discard_staff_answer(
+        &self,
+        change: &mut Change<'_>,
+        id: Id,
+    ) -> anyhow::Result<Option<Spot>> {
+        if let Some(stored) = change.get::<StaffAnswer>(id).await? {
+            change.remove(&stored).await?;
+        }
+        if let Some(known) = self.collection().staff_answers.all().get_mut(&self.scope) {
+            known.retain(|(other, _)| *other != id);
+        }
+        self.close_review(change, id).await
+    }
+}
+
+impl Service {
+    /// Opens a review of each suspended staff answer that has none.
+    pub(crate) async fn refer_suspended(&self) -> Result<Vec<Review>, Error> {
+        let (mut change, mut reviews) = (self.ledger.change().await?, Vec::new());
+        for stored in change.all::<StaffAnswer>().await? {
+            let Some(position) = self.position_for(stored.scope.guild, &stored.scope.collection) else {
+                continue;
+            };
+            let changed = change.entry(&stored)?.answer.changed_pages(&self.collections[position].engine);
+            if !changed.is_empty() && change.get::<Review>(stored.id).await?.is_none() {
+                let review = Review::new(stored.id, stored.scope, Cause::PageChanged);
+                change.put(&review).await?;
+                reviews.push(review);
+            }
+        }
+        if !reviews.is_empty() {
+            change.commit().await?;
+        }
+        Ok(reviews)
+    }
+}

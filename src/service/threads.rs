@@ -1,0 +1,28 @@
+//! The threads that the bot takes part in.
+
+use super::last_known::quickly;
+use super::{Error, Service};
+use crate::ledger::{Id, Thread};
+
+impl Service {
+    /// `None` too while the ledger is away, so that a question in a thread is answered on its own.
+    pub(crate) async fn thread(&self, channel: u64) -> Option<Thread> {
+        quickly(async { self.ledger.read().await?.get(channel).await }).await.flatten()
+    }
+
+    /// Makes `latest` what the thread's next message follows up on. A thread that was left stays so.
+    pub(crate) async fn join_thread(&self, channel: u64, latest: Id) -> Result<(), Error> {
+        let mut change = self.ledger.change().await?;
+        let left = change.get::<Thread>(channel).await?.is_some_and(|known| known.left);
+        change.put(&Thread { channel, latest, left }).await?;
+        Ok(change.commit().await?)
+    }
+
+    pub(crate) async fn leave_thread(&self, channel: u64) -> Result<(), Error> {
+        let mut change = self.ledger.change().await?;
+        if let Some(known) = change.get::<Thread>(channel).await? {
+            change.put(&Thread { left: true, ..known }).await?;
+        }
+        Ok(change.commit().await?)
+    }
+}
