@@ -2,15 +2,16 @@
 
 use std::io::Write;
 use std::sync::Arc;
+use std::time::Instant;
 
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use super::control;
 use crate::config::{Address, Flags, Settings};
-use crate::discord;
 use crate::http::{self, Phase};
 use crate::service::Service;
+use crate::{Error, discord};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -43,7 +44,7 @@ pub(super) async fn run(
     };
     let to_reload = flags.docs.as_ref().map(|_| settings.collection().to_owned());
     let service = tokio::select! {
-        opened = Service::open_to_serve(settings) => opened?,
+        opened = open(settings) => opened?,
         () = &mut stop => return Ok(()),
     };
 
@@ -72,6 +73,19 @@ pub(super) async fn run(
     servers.join_all().await;
     service.stop().await;
     outcome
+}
+
+/// A single command, or an agent's call, holds the state folder only until it has its answer.
+async fn open(settings: Settings) -> anyhow::Result<Arc<Service>> {
+    let deadline = Instant::now() + settings.limits.deadline_seconds.0;
+    loop {
+        let opened = Service::open_to_serve(settings.clone()).await;
+        let is_held =
+            opened.as_ref().is_err_and(|error| matches!(error.downcast_ref(), Some(Error::StateLocked(_))));
+        if !is_held || Instant::now() > deadline || control::Running::find(&settings.state())?.is_some() {
+            return opened;
+        }
+    }
 }
 
 async fn answer(

@@ -84,11 +84,17 @@ impl ControlRequest {
 
     /// Does it in a process that holds the state folder only for this.
     pub(super) async fn run_alone(self, settings: Settings) -> anyhow::Result<Printout> {
-        let settings = if self.task.is_for_one_collection() {
+        let mut settings = if self.task.is_for_one_collection() {
             settings.only_collection(&self.collection)?
         } else {
             settings
         };
+        // A question about some other documents must not put those before every process.
+        if self.is_reload_wanted
+            && matches!(self.task, Task::Ask(_, None) | Task::Verify(_) | Task::Search(..) | Task::Tool(_))
+        {
+            settings.database.url = None;
+        }
         if matches!(self.task, Task::Backup { .. }) {
             ensure!(
                 settings.state().is_dir(),

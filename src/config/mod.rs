@@ -97,6 +97,11 @@ impl Settings {
         self.privacy.keys.clone().unwrap_or_else(|| self.state().join("keys"))
     }
 
+    /// The folder for the daily backups.
+    pub(crate) fn backups(&self) -> PathBuf {
+        self.state().join("backups")
+    }
+
     /// Where the fallback sends people.
     pub(crate) fn help_url(&self) -> Option<&Url> {
         self.docs_url.as_deref().or(self.support_url.as_deref())

@@ -18,7 +18,8 @@ const LOOK_EVERY: Duration = Duration::from_millis(500);
 /// The staff channels that each failure concerns, with their language.
 type Concerned = BTreeMap<(u64, Dependency), Language>;
 
-/// Each process tells only the guilds on its own `shards`, so that none hears twice.
+/// Each process tells only the guilds on its own `shards`, so that none hears twice. A source is read by
+/// one process alone, which tells all.
 pub(super) async fn for_ever(bot: &Bot, http: &Http, shards: Shards) -> Infallible {
     let (mut seen, mut told) = (Vec::new(), Concerned::new());
     loop {
@@ -32,9 +33,14 @@ pub(super) async fn for_ever(bot: &Bot, http: &Http, shards: Shards) -> Infallib
             bot.service.served().zip(&failing).filter(|(_, failing)| !failing.is_empty())
         {
             let channels = staff_channels(bot, http, settings).await;
-            for (_, channel) in channels.into_iter().filter(|(guild, _)| shards.has_guild(*guild)) {
+            for (guild, channel) in channels {
+                let is_ours =
+                    |failed: &&Dependency| matches!(failed, Dependency::Source(_)) || shards.has_guild(guild);
                 now.extend(
-                    failing.iter().map(|failed| ((channel, failed.clone()), settings.reply_language())),
+                    failing
+                        .iter()
+                        .filter(is_ours)
+                        .map(|failed| ((channel, failed.clone()), settings.reply_language())),
                 );
             }
         }

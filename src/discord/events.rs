@@ -30,7 +30,8 @@ pub(super) async fn handle(
             let call = Call::of_form(bot, http, form, &acknowledged);
             (submitted(&call, form).await, call)
         }
-        FullEvent::Ready { .. } => {
+        FullEvent::Ready { data_about_bot } => {
+            bot.service.note_guilds(data_about_bot.guilds.iter().map(|guild| guild.id.get()));
             bot.logins.fetch_add(1, Ordering::Relaxed);
             return Ok(());
         }

@@ -79,7 +79,9 @@ impl Index {
         // The pages are listed under the lock, as a reload that holds it may add some.
         let publisher = self.publisher();
         let all = publisher.previous.pages().map(|page| page.path.clone()).collect();
-        publisher.publish(Vec::new(), &all, embedding, None).map(drop)
+        // The pages are no newer for this, so it must not win over what another process has read since.
+        let published = publisher.just_after_previous();
+        publisher.publish(Vec::new(), &all, embedding, published).map(drop)
     }
 
     /// Replaces the pages with `pages` and those stored under a path in `keep`. Until it succeeds,
@@ -118,6 +120,10 @@ struct Publisher<'a> {
 }
 
 impl Publisher<'_> {
+    fn just_after_previous(&self) -> Option<SystemTime> {
+        self.previous.published().map(|time| time + Duration::from_millis(1))
+    }
+
     /// A snapshot from another process brings the time that it was `published` there.
     fn publish(
         self,
@@ -141,10 +147,9 @@ impl Publisher<'_> {
             changes.embedded = embed_missing(store, &pages, &entries, embedding)?;
             let (graph, removals) = next_graph(store, previous, &entries)?;
             // The later of two snapshots wins among processes, even if this one's clock is behind.
-            let after_previous = previous.published().map(|time| time + Duration::from_millis(1));
             let manifest = Manifest {
                 embedder,
-                published: published.or(after_previous.max(Some(SystemTime::now()))),
+                published: published.or(self.just_after_previous().max(Some(SystemTime::now()))),
                 pages: pages.iter().map(|page| page.digest).collect(),
                 entries: entries::digest(&entries),
                 graph: store.save_graph(

@@ -66,7 +66,7 @@ impl<'a> Change<'a> {
         {
             return Ok(None);
         }
-        let person = self.with_keys(move |keys| keys.find_or_create(user)).await?;
+        let person = self.with_keys(move |keys| keys.find_or_create(user, exchange.time())).await?;
         if self.get::<KeyHolder>(&person).await?.is_none_or(|holder| holder.latest < exchange) {
             self.put(&KeyHolder { person: person.clone(), latest: exchange }).await?;
         }

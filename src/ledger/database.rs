@@ -96,7 +96,9 @@ impl Database {
     /// Fails at once while the ledger is known to be damaged or away.
     pub(super) async fn connect(&self, access: Access) -> Result<Sql<'_>, Fault> {
         match self.fault() {
-            None | Some(Fault::Unwritable(_)) => self.try_to_connect(access).await,
+            None | Some(Fault::Unwritable(_) | Fault::WriteRefused { .. }) => {
+                self.try_to_connect(access).await
+            }
             Some(fault) => Err(fault),
         }
     }

@@ -58,8 +58,17 @@ impl Ledger {
             if holders.is_empty() {
                 break;
             }
-            for holder in holders {
-                change.erase(holder.person).await?;
+            for KeyHolder { person, .. } in holders {
+                // If this ledger is an old backup, a newer one may still need the key.
+                let holder = person.clone();
+                match change
+                    .with_keys(move |keys| keys.last_needed(&holder))
+                    .await?
+                    .filter(|time| *time > cutoff)
+                {
+                    Some(time) => change.put(&KeyHolder { person, latest: Id::first_at(time) }).await?,
+                    None => _ = change.erase(person).await?,
+                }
             }
             change.commit().await?;
         }

@@ -5,13 +5,14 @@ use std::time::SystemTime;
 
 use anyhow::Context;
 use regex::bytes::Regex;
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::cipher::Person;
 use super::folder::Folder;
 use super::id::Id;
 use super::keys::Keys;
-use super::records::{Exchange, KeyHolder, SealedTranscript};
+use super::records::{Exchange, Guild, KeyHolder, SealedTranscript};
 use super::tables::Record;
 use crate::storage::copy_folder;
 
@@ -37,25 +38,41 @@ pub(super) fn read_sled(folder: &Folder) -> anyhow::Result<Entries> {
     })
 }
 
-/// How many exchanges stand in sled's file but not among its `entries`, though nobody erased them and they
-/// had not expired. sled itself says nothing of those. It blocks.
-pub(super) fn lost_exchanges(
+/// How many records stand in sled's file in a later state than among its `entries`, or only there. sled itself
+/// drops all that follows damage without a word. It blocks.
+pub(super) fn lost_records(
     folder: &Folder,
     entries: &Entries,
     keys: Option<&Keys>,
     cutoff: SystemTime,
 ) -> anyhow::Result<usize> {
     let Some(keys) = keys else { return Ok(0) };
-    let read: HashSet<Id> =
-        entries.iter().filter_map(|(key, _)| key.strip_prefix("exchange/")?.parse().ok()).collect();
-    let oldest = read.iter().min().copied().max(Some(Id::first_at(cutoff)));
     let (people, file) = (keys.inventory()?.people, std::fs::read(folder.sled_file())?);
-    let opening = Regex::new(r#"\{"id":"([0-9a-f]{16})","scope":\{[^}]*\},"asker":"([0-9a-f]{32})""#)?;
-    let written = opening.captures_iter(&file).filter_map(|found| {
-        let [id, asker] = found.extract().1.map(|bytes| String::from_utf8_lossy(bytes).into_owned());
-        id.parse::<Id>().ok().filter(|id| Some(*id) >= oldest && people.contains(&Person(asker)))
-    });
-    Ok(written.collect::<HashSet<_>>().difference(&read).count())
+    let exchanges = entries.iter().filter_map(|(_, json)| serde_json::from_str::<Exchange>(json).ok());
+    let read: BTreeMap<Id, Exchange> = exchanges.map(|exchange| (exchange.id, exchange)).collect();
+    // The file also holds what was erased or has expired.
+    let oldest = read.keys().next().copied().max(Some(Id::first_at(cutoff)));
+    let is_lost = |written: &Exchange| match read.get(&written.id) {
+        None => Some(written.id) >= oldest && people.contains(&written.asker),
+        Some(read) => {
+            (written.ruling.is_some() && read.ruling.is_none())
+                || (written.referred && !read.referred)
+                || written.votes.keys().any(|voter| people.contains(voter) && !read.votes.contains_key(voter))
+        }
+    };
+    let mut lost = HashSet::new();
+    for opening in Regex::new(r#"\{"id":"#)?.find_iter(&file) {
+        let json = || serde_json::Deserializer::from_slice(&file[opening.start()..]);
+        if let Ok(exchange) = Exchange::deserialize(&mut json()) {
+            lost.extend(is_lost(&exchange).then(|| format!("exchange/{}", exchange.id)));
+        } else if let Ok(guild) = Guild::deserialize(&mut json()) {
+            lost.extend(
+                Some(format!("guild/{}", guild.id))
+                    .filter(|key| entries.iter().all(|(other, _)| other != key)),
+            );
+        }
+    }
+    Ok(lost.len())
 }
 
 /// The same as format 2, where a transcript is a record of its own and so is each holder of a key.

@@ -61,7 +61,7 @@ impl Ledger {
         }
         self.prepare().await?;
         self.audit_unless_known().await?;
-        self.open().await?;
+        self.open().await?.require_folder()?;
         if self.fault().is_some() {
             self.try_a_change().await?;
         }
@@ -105,7 +105,7 @@ impl Ledger {
             let folder = self.folder.0.display();
             ensure!(
                 lost == 0,
-                "the ledger in {folder} is damaged: {lost} exchanges can't be read; restore a backup"
+                "the ledger in {folder} is damaged: {lost} records can't be read; restore a backup"
             );
             return Ok((
                 format!("{folder} is the first release's, and the next start migrates it"),
@@ -117,9 +117,15 @@ impl Ledger {
             _ => !self.is_shared() || !self.database.connect(Access::Plain).await?.has_schema().await?,
         };
         if is_new {
+            self.require_no_predecessor()?;
             return Ok((format!("there is none yet; it will be in {place}"), Vec::new()));
         }
         let audit = self.database.audit(&mut |_, _, _| Ok(())).await?;
+        if audit.key_check.is_empty() {
+            self.require_no_predecessor()?;
+        }
+        // The lock is refused where a change would be.
+        drop(self.database.connect(Access::Exclusive).await?);
         let mut warnings = match self.keys_for(&audit.key_check)? {
             Some(keys) => self.compare_with(Arc::new(keys)).await?.warnings(),
             None => Vec::new(),

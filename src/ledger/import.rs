@@ -43,7 +43,7 @@ impl Import {
         let (mut sql, mut totals) = (database.connect(Access::Exclusive).await?, Totals::default());
         ensure!(
             sql.totals().await?.0.records == 0,
-            "{} already holds a ledger, which is never overwritten",
+            "{} already holds a ledger, which is never overwritten, and two can't be merged",
             database.location
         );
         sql.insert(&self.rows, &mut totals).await?;

@@ -58,6 +58,16 @@ impl Keys {
         self.ledger.name_for("key-check").to_string()
     }
 
+    /// A volume that is not mounted would look like everyone having no key.
+    pub(super) fn require_folder(&self) -> anyhow::Result<()> {
+        ensure!(
+            self.folder.join(LEDGER_KEY_FILE).exists(),
+            "the keys in {} are gone; put that folder back",
+            self.folder.display()
+        );
+        Ok(())
+    }
+
     /// Of their key's file.
     pub(super) fn name_of(&self, user: u64) -> Name {
         self.ledger.name_for(&user.to_string())
@@ -65,23 +75,32 @@ impl Keys {
 
     /// The user's pseudonym, if they have a key.
     pub(super) fn find(&self, user: u64) -> anyhow::Result<Option<Person>> {
-        // A volume that is not mounted would look like everyone having no key.
-        ensure!(self.folder.join(LEDGER_KEY_FILE).exists(), "the keys in {} are gone", self.folder.display());
+        self.require_folder()?;
         Ok(self.read(self.name_of(user))?.map(|key| key.person()))
     }
 
-    pub(super) fn find_or_create(&self, user: u64) -> anyhow::Result<Person> {
-        let (name, path) = (self.name_of(user), self.path(self.name_of(user)));
-        if self.find(user)?.is_none() {
+    /// The file's time becomes that of the latest exchange that needs the key, which is `needed_for` or later.
+    pub(super) fn find_or_create(&self, user: u64, needed_for: SystemTime) -> anyhow::Result<Person> {
+        let (name, path, is_new) =
+            (self.name_of(user), self.path(self.name_of(user)), self.find(user)?.is_none());
+        if is_new {
             if path.exists() {
                 std::fs::rename(&path, path.with_extension("damaged"))?;
             }
             std::fs::create_dir_all(self.folder.join(PEOPLE_FOLDER))?;
             create(&path)?;
         }
+        if is_new || path.metadata()?.modified()? < needed_for {
+            std::fs::File::options().write(true).open(&path)?.set_modified(needed_for)?;
+        }
         let key = self.read(name)?.context("a key was destroyed while it was made")?;
         self.files().insert(key.pseudonym(), Some(name));
         Ok(key.person())
+    }
+
+    /// By any ledger that has used the folder, which may be a later one than this.
+    pub(super) fn last_needed(&self, person: &Person) -> anyhow::Result<Option<SystemTime>> {
+        self.locate(person)?.map(|(name, _)| Ok(self.path(name).metadata()?.modified()?)).transpose()
     }
 
     pub(super) fn of(&self, person: &Person) -> anyhow::Result<Option<Key>> {
@@ -172,6 +191,7 @@ impl Keys {
     }
 
     fn locate(&self, person: &Person) -> anyhow::Result<Option<(Name, Key)>> {
+        self.require_folder()?;
         let Some(pseudonym) = Name::read(&person.0) else { return Ok(None) };
         // Another process may have made the key. It did so before any record named it, so one look settles that.
         if !self.files().contains_key(&pseudonym) {

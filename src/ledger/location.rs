@@ -23,6 +23,8 @@ pub(crate) enum Fault {
     Damaged { place: String, finding: String, remedy: &'static str },
     #[error(transparent)]
     Unwritable(Unwritable),
+    #[error("the ledger in {place} takes no writes: {cause}")]
+    WriteRefused { place: String, cause: String },
     #[error("the ledger in {place} is not available: {cause}")]
     Away { place: String, cause: String },
 }
@@ -95,6 +97,10 @@ impl Location {
             (Self::Sqlite(_), _) => self.damaged(message),
             // Corrupt data or index, or a table that is gone
             (Self::Postgres(_), _) if ["XX001", "XX002", "42P01"].contains(&&*code) => self.damaged(message),
+            // A full disk, a standby, or a missing right
+            (Self::Postgres(_), _) if ["53100", "25006", "42501"].contains(&&*code) => {
+                Fault::WriteRefused { place: self.to_string(), cause: message.to_owned() }
+            }
             (Self::Postgres(_), _) => self.away(message),
         }
     }

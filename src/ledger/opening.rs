@@ -5,11 +5,11 @@ use std::sync::Arc;
 use anyhow::{bail, ensure};
 
 use super::database::Access;
-use super::first_format::{lost_exchanges, read_sled};
+use super::first_format::{lost_records, read_sled};
 use super::folder::{Folder, Holds};
 use super::import::Import;
 use super::keys::Keys;
-use super::{Ledger, schema};
+use super::{Fault, Ledger, schema};
 use crate::storage::{blocking, copy_folder};
 
 impl Ledger {
@@ -61,7 +61,7 @@ impl Ledger {
             copy_folder(&self.folder.0, &self.folder.set_aside())?;
             Folder(self.folder.set_aside()).remove_database()?;
             tracing::error!(
-                "the first release's ledger was damaged, and {lost} of its exchanges could not be read; the rest is \
+                "the first release's ledger was damaged, and {lost} of its records could not be read; the rest is \
                  in use, and {} keeps the old files. A backup may have them",
                 self.folder.set_aside().display()
             );
@@ -71,13 +71,13 @@ impl Ledger {
         self.folder.remove_sled()
     }
 
-    /// With the number of exchanges that damage has cost it.
+    /// With the number of records that damage has cost it.
     pub(super) async fn read_first_format(&self) -> anyhow::Result<(Import, usize)> {
         let (folder, keys, cutoff) =
             (Folder(self.folder.0.clone()), Keys::open(&self.keys_folder)?, self.cutoff());
         let (import, lost) = blocking(move || {
             let entries = read_sled(&folder)?;
-            let lost = lost_exchanges(&folder, &entries, keys.as_ref(), cutoff)?;
+            let lost = lost_records(&folder, &entries, keys.as_ref(), cutoff)?;
             let import =
                 Import::parse(1, entries).map_err(|error| folder.location().damaged(format!("{error:#}")))?;
             Ok((import, lost))
@@ -93,6 +93,7 @@ impl Ledger {
         if let Some(keys) = self.keys_for(&check)?.filter(|_| !check.is_empty()) {
             return Ok(Arc::new(keys));
         }
+        self.require_no_predecessor()?;
         // Of processes that start together, one makes the keys.
         let mut sql = self.database.connect(Access::Exclusive).await?;
         let (totals, check) = sql.totals().await?;
@@ -109,6 +110,18 @@ impl Ledger {
             );
         }
         Ok(Arc::new(keys))
+    }
+
+    /// For a ledger that is new. Going on with it would lift every guild's restrictions, and age out the backups.
+    pub(super) fn require_no_predecessor(&self) -> Result<(), Fault> {
+        let mut backups = std::fs::read_dir(&self.backups_folder).into_iter().flatten().flatten();
+        if !backups.any(|file| file.file_name().to_string_lossy().ends_with(".gz")) {
+            return Ok(());
+        }
+        Err(self.database.damaged(format!(
+            "it is gone, as {} holds backups of it; to start a new one instead, move that folder away",
+            self.backups_folder.display()
+        )))
     }
 
     /// Insists that they are the keys behind `check`, unless that is empty.

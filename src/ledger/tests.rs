@@ -167,6 +167,22 @@ async fn what_is_past_the_retention_period_goes_with_the_keys_that_only_it_neede
 }
 
 #[tokio::test]
+async fn an_old_backup_does_not_expire_a_key_that_a_newer_one_needs() {
+    let (state, elsewhere, now) = (TempDir::new().unwrap(), TempDir::new().unwrap(), SystemTime::now());
+    let ledger = ledger_in(state.path());
+    ask(&ledger, ADA, "Old?", now - 9 * DAY, None).await;
+    let backup = contents(&ledger, SystemTime::UNIX_EPOCH).await.unwrap();
+    ask(&ledger, ADA, "New?", now - DAY, None).await;
+    let same_keys = format!("privacy.keys = {:?}", state.path().join("keys"));
+    let restored = Ledger::new(&settings(elsewhere.path(), &same_keys)).unwrap();
+    restored.import(backup).await.unwrap();
+    for (cutoff, is_kept) in [(now - 2 * DAY, true), (now, false)] {
+        restored.expire(cutoff).await.unwrap();
+        assert_eq!(has_key(&ledger, ADA).await, is_kept);
+    }
+}
+
+#[tokio::test]
 async fn a_transcript_opens_only_in_its_own_record() {
     let state = TempDir::new().unwrap();
     let ledger = ledger_in(state.path());

@@ -1,6 +1,6 @@
 //! What a guild's admins may see, set and reload.
 
-use super::{Admin, Error, GuildContext};
+use super::{Admin, Error, GuildContext, Place};
 use crate::engine::{Occasion, ReloadReport, Status};
 use crate::ledger::Guild;
 
@@ -40,11 +40,19 @@ impl Admin {
         self.service.reload(self.collection(), Occasion::Asked { may_drop_many }).await
     }
 
-    /// Whether the config names no other guild for the collection, and no other has used it.
+    /// Whether the config names no other guild for the collection, and no other is known that it answers in.
     pub(super) async fn is_sole_guild(&self) -> Result<bool, Error> {
         let using = self.ledger().read().await?.guilds_using(&self.scope.collection).await?;
         let bound = self.settings().discord.guilds.iter().flatten().map(|guild| guild.0);
+        let known: Vec<u64> = self.service.guilds.all().keys().copied().collect();
+        let gets_it = |guild: &u64| {
+            let position = self.service.position_in(Place { guild: Some(*guild), channel: 0, parent: None });
+            position.is_ok_and(|position| position == self.position)
+        };
         let is_served = |guild| self.service.position_for(Some(guild), &self.scope.collection).is_some();
-        Ok(bound.chain(using).all(|guild| guild == self.guild.id || !is_served(guild)))
+        Ok(bound
+            .chain(using)
+            .chain(known.into_iter().filter(gets_it))
+            .all(|guild| guild == self.guild.id || !is_served(guild)))
     }
 }

@@ -1,4 +1,4 @@
-//! Times what reads the whole ledger, at two sizes. docs/operations.md has the figures.
+//! Times what reads the whole ledger, at two sizes. docs/storage.md has the figures.
 
 use std::ops::Range;
 use std::time::{Instant, SystemTime};

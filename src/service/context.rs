@@ -79,6 +79,12 @@ impl Service {
         GuildContext { service: self.clone(), position, scope, guild, llm_budget }
     }
 
+    /// Notes the guilds that the bot is in, as they share a collection before anyone in them has asked.
+    pub(crate) fn note_guilds(&self, ids: impl Iterator<Item = u64>) {
+        let mut guilds = self.guilds.all();
+        ids.for_each(|id| _ = guilds.entry(id).or_insert(Guild { id, ..Guild::default() }));
+    }
+
     /// Its settings, as they were last known if the ledger does not answer.
     pub(super) async fn guild(&self, id: u64) -> Guild {
         let read = quickly(async { self.ledger.read().await?.guild(id).await }).await;

@@ -21,7 +21,7 @@ pub(crate) enum Problem {
     Damaged,
     #[error("the disk is full, so nothing is kept; make room")]
     Full,
-    #[error("the state folder is read-only, so nothing is kept")]
+    #[error("the state folder or the database takes no writes, so nothing is kept")]
     ReadOnly,
     #[error("the database is not available, so nothing is recorded until it is back")]
     Away,
@@ -35,7 +35,8 @@ impl Problem {
             (Some(Fault::Damaged { .. }), _) => Self::Damaged,
             (Some(Fault::Away { .. }), _) => Self::Away,
             (Some(Fault::Unwritable(Unwritable::Full(_))), _) | (_, Some(Unwritable::Full(_))) => Self::Full,
-            (Some(Fault::Unwritable(_)), _) | (_, Some(Unwritable::ReadOnly(_))) => Self::ReadOnly,
+            (Some(Fault::Unwritable(_) | Fault::WriteRefused { .. }), _)
+            | (_, Some(Unwritable::ReadOnly(_))) => Self::ReadOnly,
             (None, None) => Self::Other,
         }
     }

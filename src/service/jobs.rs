@@ -83,7 +83,7 @@ impl Service {
             self.back_up_ledger().await?;
             self.ledger.lease("backup", &holder, DAY - KEEP_HOUSE_EVERY).await?;
         }
-        self.drop_old_backups().await
+        self.drop_old_backups()
     }
 
     /// Whether it is this process that is to do the job for the coming `period`.

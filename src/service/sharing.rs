@@ -118,6 +118,7 @@ impl Service {
     }
 }
 
+/// One for each embedder, as the snapshots are.
 fn refresh_job(collection: &Collection) -> String {
-    format!("refresh {}", collection.name())
+    format!("refresh {} {}", collection.name(), collection.engine.decider().lineup.embedder)
 }

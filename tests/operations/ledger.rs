@@ -80,6 +80,7 @@ fn damage_is_named_by_the_log_healthz_and_doctor_and_the_daily_backup_mends_it()
     drop(server);
 
     std::fs::remove_dir_all(project.path(".footnote/ledger")).unwrap();
+    Bot::spawn(&project, &discord, discord::TOKEN).finish().fails_with(&["it is gone", "holds backups"]);
     let restored = project.run(&["restore", backup.to_str().unwrap()]).success().stdout;
     assert_contains(restored, "people erased since, and left out: 1");
     let _bot = Bot::start(&project, &discord);
@@ -105,6 +106,18 @@ fn an_empty_key_costs_only_its_persons_questions_and_doctor_and_restore_say_so()
     std::fs::remove_dir_all(project.path(".footnote/ledger")).unwrap();
     let restored = project.run(&["restore", backup.to_str().unwrap()]).success();
     assert_contains(restored.stdout, "people whose keys are missing: 1");
+}
+
+#[test]
+fn keys_that_go_while_it_runs_fail_the_health_check_until_they_are_back() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url()).config("privacy.keys = 'vault'");
+    let bot = Bot::start(&project, &discord);
+    for (from, to, status) in [("vault", "unmounted", 503), ("unmounted", "vault", 200)] {
+        std::fs::rename(project.path(from), project.path(to)).unwrap();
+        eventually("the health check", || (Api::of(&bot).get("/healthz").status == status).then_some(()));
+        assert_eq!(discord.invoke(ask(QUESTION)).buttons().is_empty(), status == 503);
+    }
 }
 
 #[test]

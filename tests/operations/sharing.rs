@@ -111,6 +111,10 @@ fn postgres_has_each_passage_embedded_once_and_another_process_takes_over_the_re
     site.volume.write("docs/server.md", server_page(1111));
     all_say(&bots, 1111);
 
+    let drafts = site.process().page("server.md", server_page(4444));
+    assert_contains(drafts.run(&["ask", QUESTION, "--docs", "docs"]).success().stdout, "4444");
+    assert_contains(site.process().run(&["ask", QUESTION]).success().stdout, "1111");
+
     let builder = manual(&site.ai.url()).page("server.md", server_page(2222));
     builder.env("FOOTNOTE_DATABASE_URL", site.postgres.url()).run(&["index"]).success();
     all_say(&bots, 2222);
@@ -183,6 +187,12 @@ fn postgres_may_crash_or_hang_and_the_last_known_restrictions_hold_meanwhile() {
         assert_eq!(votes(&discord), round + 1);
     }
     assert!(!bot.log().contains(PASSWORD));
+
+    site.postgres.execute("ALTER SYSTEM SET default_transaction_read_only = on");
+    site.postgres.execute("SELECT pg_reload_conf()");
+    eventually("a refused write", || discord.invoke(ask(QUESTION)).buttons().is_empty().then_some(()));
+    std::thread::sleep(Duration::from_secs(3));
+    assert_contains(api.get("/healthz").text, "takes no writes");
 }
 
 #[test]

@@ -76,16 +76,20 @@ async fn a_row_or_a_file_that_has_gone_is_damage() {
 #[tokio::test]
 async fn a_flip_in_the_first_releases_ledger_is_announced_and_its_files_are_kept() {
     let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/state/1/folder");
-    let state = TempDir::new().unwrap();
-    copy_folder(&fixture, state.path()).unwrap();
-    let mut bytes = std::fs::read(fixture.join("ledger/db")).unwrap();
-    let first_transcript = bytes.windows(12).position(|window| window == b"\"transcript\"").unwrap();
-    bytes[first_transcript + 40] ^= 1;
-    std::fs::write(state.path().join("ledger/db"), &bytes).unwrap();
+    let sound = std::fs::read(fixture.join("ledger/db")).unwrap();
+    // The first costs every exchange, and the second only a ruling.
+    for near in [&b"\"transcript\""[..], b"\"referred\":true,\"ruling\":\"corrected\""] {
+        let (state, mut bytes) = (TempDir::new().unwrap(), sound.clone());
+        copy_folder(&fixture, state.path()).unwrap();
+        let found = sound.windows(near.len()).position(|window| window == near).unwrap();
+        let opening = sound[..found].windows(7).rposition(|window| window == b"{\"id\":\"").unwrap();
+        bytes[opening - 4] ^= 1;
+        std::fs::write(state.path().join("ledger/db"), &bytes).unwrap();
 
-    let ledger = || Ledger::new(&settings(state.path(), "privacy.retention_days = 36500")).unwrap();
-    assert!(ledger().examine().await.unwrap_err().to_string().contains("2 exchanges can't be read"));
-    ledger().verify().await.unwrap();
-    assert_eq!(std::fs::read(state.path().join("ledger.damaged/db")).unwrap(), bytes);
-    assert!(ledger().examine().await.unwrap().1.concat().contains("lost records"));
+        let ledger = || Ledger::new(&settings(state.path(), "privacy.retention_days = 36500")).unwrap();
+        assert!(ledger().examine().await.unwrap_err().to_string().contains("records can't be read"));
+        ledger().verify().await.unwrap();
+        assert_eq!(std::fs::read(state.path().join("ledger.damaged/db")).unwrap(), bytes);
+        assert!(ledger().examine().await.unwrap().1.concat().contains("lost records"));
+    }
 }

@@ -1,6 +1,5 @@
 //! The daily backups. They hold the ledger alone, and never its keys, so an erasure reaches them too.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
@@ -19,7 +18,7 @@ const UNFINISHED: &str = "unfinished";
 
 impl Service {
     pub(in crate::service) async fn back_up_ledger(self: &Arc<Self>) -> anyhow::Result<()> {
-        let (service, runtime, folder) = (self.clone(), Handle::current(), self.backups_folder());
+        let (service, runtime, folder) = (self.clone(), Handle::current(), self.settings.backups());
         // What would expire while the backup is kept stays out of it.
         let since = self.ledger.cutoff() + self.backup_life();
         let file = folder.join(DateTime::<Utc>::from(SystemTime::now()).format(NAME).to_string());
@@ -39,14 +38,11 @@ impl Service {
         written.await.context(failure)
     }
 
-    /// Beside an empty ledger they may be all that is left, so they then stay for the whole retention period.
-    pub(in crate::service) async fn drop_old_backups(&self) -> anyhow::Result<()> {
-        let Ok(files) = std::fs::read_dir(self.backups_folder()) else { return Ok(()) };
-        let oldest = if self.ledger.is_empty().await? {
-            self.ledger.cutoff()
-        } else {
-            SystemTime::now() - self.backup_life()
-        };
+    pub(in crate::service) fn drop_old_backups(&self) -> anyhow::Result<()> {
+        // They are what a damaged ledger is restored from.
+        self.ledger.fault().map_or(Ok(()), Err)?;
+        let Ok(files) = std::fs::read_dir(self.settings.backups()) else { return Ok(()) };
+        let oldest = SystemTime::now() - self.backup_life();
         for file in files {
             let file = file?;
             let made = NaiveDateTime::parse_from_str(&file.file_name().to_string_lossy(), NAME);
@@ -55,10 +51,6 @@ impl Service {
             }
         }
         Ok(())
-    }
-
-    fn backups_folder(&self) -> PathBuf {
-        self.settings.state().join("backups")
     }
 
     fn backup_life(&self) -> Duration {

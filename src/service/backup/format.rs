@@ -1,4 +1,4 @@
-//! The backup file: gzipped JSON, one record a line. docs/operations.md describes it.
+//! The backup file: gzipped JSON, one record a line. docs/storage.md describes it.
 
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 
