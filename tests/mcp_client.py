@@ -13,9 +13,10 @@ import sys
 from typing import Any
 
 import httpx2
-from mcp import Client, StdioServerParameters
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
+
+from mcp import Client, StdioServerParameters
 
 
 async def main(calls: list[tuple[str, dict[str, Any]]], server: str, rest: list[str]) -> None:
