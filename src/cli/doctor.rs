@@ -27,7 +27,7 @@ pub(super) async fn run(flags: &Flags, output: Output) -> anyhow::Result<Printou
     };
     let failed = checks.iter().filter(|check| check.status == Health::Failed).count();
     let failure = (failed > 0).then(|| format!("{failed} of the {} checks failed", checks.len()));
-    Ok(Printout { failure, ..output.render(&Report { checks }, describe)?.into() })
+    Ok(Printout { failure, ..output.render(&Report { checks }, |report| describe(&report.checks))?.into() })
 }
 
 async fn check_all(settings: &Settings) -> anyhow::Result<Vec<Check>> {
@@ -86,7 +86,7 @@ async fn check_discord(settings: &Settings) -> Vec<Check> {
     ]
 }
 
-fn describe(report: &Report) -> String {
+pub(super) fn describe(checks: &[Check]) -> String {
     let line = |Check { name, status, detail }: &Check| {
         let status = match status {
             Health::Ok => "ok",
@@ -95,5 +95,5 @@ fn describe(report: &Report) -> String {
         };
         format!("{status:<8}{name}: {}\n", detail.replace('\n', "\n        "))
     };
-    report.checks.iter().map(line).collect()
+    checks.iter().map(line).collect()
 }

@@ -3,18 +3,22 @@
 mod allocator;
 mod backup;
 mod calibrate;
+mod chat;
 mod control;
 mod doctor;
 mod eval;
 mod feedback;
 mod index;
 mod init;
+mod interview;
 mod logging;
 mod mcp;
 mod migrate;
 mod output;
 mod print;
+mod prompt;
 mod server;
+mod starter;
 mod tables;
 mod task;
 
@@ -55,6 +59,8 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Hold a conversation about the documents
+    Chat,
     /// Check a claim against the documents
     Verify {
         /// The claim, in quotes
@@ -89,8 +95,15 @@ enum Command {
     Eval(eval::Arguments),
     /// Fit the confidence to labelled sets
     Calibrate(calibrate::Arguments),
-    /// Write a commented config file
-    Init,
+    /// Ask for the documents and the LLM, and write a commented config file
+    Init(init::Arguments),
+    /// Erase what is stored of a Discord user who can no longer use /forget
+    Forget {
+        /// Their user ID
+        user: u64,
+        #[command(flatten)]
+        output: Output,
+    },
     /// Check the ledger, token, intents, models, LLM, sources and links
     Doctor {
         #[command(flatten)]
@@ -118,8 +131,10 @@ pub fn main() -> ExitCode {
         Command::Eval(arguments) if arguments.llm_requests.is_some() => {
             "info,footnote::engine=error,footnote::check=error,footnote::eval::judge=error"
         }
-        // A line for each case would bury the figures.
-        Command::Eval(_) | Command::Calibrate(_) => "info,footnote::engine=warn",
+        // A line for each case would bury the figures, or the conversation.
+        Command::Eval(_) | Command::Calibrate(_) | Command::Chat | Command::Init(_) => {
+            "info,footnote::engine=warn"
+        }
         _ => "info",
     };
     let log_format = logging::start(log_format, usual_levels);
@@ -161,7 +176,9 @@ async fn run(command: Command, flags: &Flags) -> anyhow::Result<()> {
         Command::Migrate { output } => migrate::run(config()?.0, output).await,
         Command::Eval(arguments) => eval::run(arguments, config()?, flags).await,
         Command::Calibrate(arguments) => calibrate::run(arguments, config()?, flags).await,
-        Command::Init => Printout::from(init::run(flags)?).print(),
+        Command::Init(arguments) => init::run(arguments, flags).await,
+        Command::Chat => chat::run(config()?.0, flags).await,
+        Command::Forget { user, output } => perform(Task::Forget(user), output).await?.print(),
         Command::Doctor { output } => doctor::run(flags, output).await?.print(),
         Command::Backup(arguments) => {
             arguments.require_no_file()?;

@@ -9,7 +9,7 @@ use super::print;
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Printout {
     pub text: String,
-    /// The bytes of a backup.
+    /// The bytes of a backup, or what the next turn of a chat follows up on.
     pub file: Vec<u8>,
     /// Fails the command, after `text` has been printed.
     pub failure: Option<String>,

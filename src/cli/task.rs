@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::output::{Output, Printout};
 use super::{backup, feedback, index, print};
 use crate::config::{Flags, Location, Settings};
 use crate::mcp::ToolCall;
 use crate::message::Message;
-use crate::service::{Client, Operator, Service};
+use crate::service::{ChatTurn, Client, Erased, Operator, Service};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task {
@@ -19,6 +20,13 @@ pub(super) enum Task {
     Verify(String),
     Search(String, u8),
     Tool(ToolCall),
+    OpenChat,
+    /// `before` is the file of the latest reply, if there has been one.
+    Chat {
+        text: String,
+        before: Vec<u8>,
+    },
+    Forget(u64),
     Index,
     LearnFromFeedback {
         apply: bool,
@@ -84,6 +92,11 @@ impl ControlRequest {
 
     /// Does it in a process that holds the state folder only for this.
     pub(super) async fn run_alone(self, settings: Settings) -> anyhow::Result<Printout> {
+        let service = self.open(settings).await?;
+        self.run(&service).await
+    }
+
+    pub(super) async fn open(&self, settings: Settings) -> anyhow::Result<Arc<Service>> {
         let mut settings = if self.task.is_for_one_collection() {
             settings.only_collection(&self.collection)?
         } else {
@@ -91,18 +104,23 @@ impl ControlRequest {
         };
         // A question about some other documents must not put those before every process.
         if self.is_reload_wanted
-            && matches!(self.task, Task::Ask(_, None) | Task::Verify(_) | Task::Search(..) | Task::Tool(_))
+            && matches!(
+                self.task,
+                Task::Ask(_, None) | Task::Verify(_) | Task::Search(..) | Task::Tool(_) | Task::OpenChat
+            )
         {
             settings.database.url = None;
         }
-        if matches!(self.task, Task::Backup { .. }) {
+        if matches!(self.task, Task::Backup { .. })
+            || (matches!(self.task, Task::Forget(_)) && settings.database.url.is_none())
+        {
             ensure!(
                 settings.state().is_dir(),
                 "there is no state folder {}; check --state",
                 settings.state().display()
             );
         }
-        self.run(&Service::open(settings).await?).await
+        Service::open(settings).await
     }
 
     pub(super) async fn run(self, service: &Arc<Service>) -> anyhow::Result<Printout> {
@@ -131,6 +149,17 @@ impl ControlRequest {
                 let failed = |failure| Printout { failure: Some(failure), ..Printout::default() };
                 return Ok(call.clone().run(service).await.map_or_else(failed, Printout::from));
             }
+            Task::OpenChat => {
+                let operator = self.prepared(service, None).await?.0;
+                Ok(operator.wording().say(operator.settings().reply_language(), "chat-opening"))
+            }
+            Task::Chat { text, before } => return self.chat(service, text, before).await,
+            Task::Forget(user) => {
+                let Erased { questions, votes } = service.forget_for_operator(*user).await?;
+                output.render(&json!({"questions": questions, "votes": votes}), |_| {
+                    format!("Erased what was stored of {user}. Questions: {questions}. Votes: {votes}.")
+                })
+            }
             Task::Index => return index::run(&self.operator(service)?, output).await,
             Task::LearnFromFeedback { apply } => {
                 feedback::calibrate(&self.operator(service)?, *apply, output).await
@@ -142,6 +171,19 @@ impl ControlRequest {
             }
         };
         text.map(Printout::from)
+    }
+
+    async fn chat(&self, service: &Arc<Service>, text: &str, before: &[u8]) -> anyhow::Result<Printout> {
+        let (operator, client) = self.prepared(service, None).await?;
+        let before = (!before.is_empty()).then(|| serde_json::from_slice(before)).transpose()?;
+        Ok(match client.converse(text, before).await? {
+            ChatTurn::SmallTalk(line) => line.into(),
+            ChatTurn::Reply(turn) => {
+                let (transcript, reply) = *turn;
+                let text = print::reply(&reply, operator.wording(), transcript.language);
+                Printout { file: serde_json::to_vec(&transcript)?, ..text.into() }
+            }
+        })
     }
 
     async fn prepared(
@@ -176,7 +218,7 @@ impl ControlRequest {
 
 impl Task {
     fn is_for_one_collection(&self) -> bool {
-        !matches!(self, Self::Backup { .. } | Self::Restore { .. })
+        !matches!(self, Self::Backup { .. } | Self::Restore { .. } | Self::Forget(_))
     }
 }
 

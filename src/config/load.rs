@@ -7,7 +7,7 @@ use anyhow::{Context, anyhow, ensure};
 
 use super::{Config, ModelChoice, Policy, Settings, Source, collections, sources};
 use crate::document::encoding;
-use crate::locale::{Language, Wording};
+use crate::locale::Language;
 
 pub(crate) const DEFAULT_FILE: &str = "footnote.toml";
 
@@ -90,11 +90,16 @@ fn parse(text: &str, folder: &Path) -> anyhow::Result<Settings> {
         Some(ModelChoice::Folder(path)) => Some(path),
         _ => None,
     });
-    for path in
-        [&mut settings.state, &mut settings.privacy.keys, &mut models.cache, &mut settings.llm.prompts]
-            .into_iter()
-            .flatten()
-            .chain(model_folders)
+    for path in [
+        &mut settings.state,
+        &mut settings.locales,
+        &mut settings.privacy.keys,
+        &mut models.cache,
+        &mut settings.llm.prompts,
+    ]
+    .into_iter()
+    .flatten()
+    .chain(model_folders)
     {
         *path = folder.join(&*path);
     }
@@ -189,7 +194,7 @@ impl Settings {
         );
         sources::check(&self.sources)?;
         self.check_collections()?;
-        Wording::new(&self.wording)?;
+        self.load_wording()?;
         self.models.notices().for_each(|notice| tracing::warn!("{notice}"));
         Ok(Config(self))
     }

@@ -50,6 +50,8 @@ pub(crate) struct Settings {
     pub docs_url: Option<WebUrl>,
     pub support_url: Option<WebUrl>,
     pub contact: Option<String>,
+    /// Whether the fallback lists near sections, which it does unless this is false.
+    pub related: Option<bool>,
     pub disclaimer: Option<String>,
     pub policy: Option<Policy>,
     pub threshold: Option<Fraction>,
@@ -67,6 +69,8 @@ pub(crate) struct Settings {
     pub feedback: Feedback,
     pub privacy: Privacy,
     pub wording: locale::Overrides,
+    /// A folder with a folder of Fluent files for each language.
+    locales: Option<PathBuf>,
     collections: BTreeMap<String, collections::Collection>,
     /// Of the collection, unless it is the top level's.
     #[serde(skip)]
@@ -95,6 +99,10 @@ impl Settings {
     /// The folder for the ledger's keys.
     pub(crate) fn keys(&self) -> PathBuf {
         self.privacy.keys.clone().unwrap_or_else(|| self.state().join("keys"))
+    }
+
+    pub(crate) fn load_wording(&self) -> anyhow::Result<locale::Wording> {
+        locale::Wording::new(&self.wording, self.locales.as_deref())
     }
 
     /// The folder for the daily backups.

@@ -141,6 +141,8 @@ pub(crate) struct Llm {
     pub reasoning_effort: Option<String>,
     /// Whether it is asked to understand a message and write its searches.
     pub rewrite: bool,
+    /// Whether it is sent screenshots, to read their text.
+    pub screenshots: bool,
     /// A folder whose templates replace the built-in ones of the same name.
     pub prompts: Option<PathBuf>,
 }
@@ -159,6 +161,7 @@ impl Default for Llm {
             temperature: None,
             reasoning_effort: None,
             rewrite: true,
+            screenshots: false,
             prompts: None,
         }
     }

@@ -8,7 +8,7 @@ use poise::serenity_prelude::{ChannelId, Http};
 
 use super::failure::warn;
 use super::post::Post;
-use super::{Bot, render};
+use super::{Bot, render, retry};
 use crate::config::{Settings, Shards};
 use crate::engine::Dependency;
 use crate::locale::{Language, Phrase};
@@ -59,8 +59,10 @@ pub(super) async fn for_ever(bot: &Bot, http: &Http, shards: Shards) -> Infallib
 async fn staff_channels(bot: &Bot, http: &Http, settings: &Settings) -> Vec<(u64, u64)> {
     let mut guilds_of_bound_channels = Vec::new();
     for bound in &settings.discord.channels {
-        let channel =
-            http.get_channel(ChannelId::new(bound.0)).await.ok().and_then(|channel| channel.guild());
+        let channel = retry::once(http.get_channel(ChannelId::new(bound.0)))
+            .await
+            .ok()
+            .and_then(|channel| channel.guild());
         guilds_of_bound_channels.extend(channel.map(|channel| channel.guild_id.get()));
     }
     bot.service.review_channels(settings.collection(), &guilds_of_bound_channels)

@@ -1,29 +1,41 @@
 //! What every way of asking shares.
 
-use poise::serenity_prelude::Http;
+use poise::serenity_prelude::{Attachment, Http};
 
 use super::failure::warn;
 use super::post::Post;
-use super::render::{self, Echo, Voice};
+use super::render::{self, Echo};
 use super::respond::{Audience, Call};
-use super::{Bot, Failure, review_channel};
-use crate::message::Message;
-use crate::service::{Answered, AskRequest, GuildContext, Id, Spot};
+use super::{Bot, Failure, attachments, review_channel};
+use crate::service::{Answer, Answered, AskRequest, GuildContext, Id, Place, Spot};
 
 const SEARCH_RESULTS: usize = 5;
+
+/// A question as a command or a form brings it.
+#[derive(Default)]
+pub(super) struct Typed<'a> {
+    pub title: Option<&'a str>,
+    pub text: &'a str,
+    pub attached: &'a [Attachment],
+}
 
 /// Admission runs before the acknowledgement, which fixes whether the reply is private.
 pub(super) async fn answer(
     call: &Call<'_>,
     here: &GuildContext,
-    message: Message,
-    request: AskRequest,
+    Typed { title, text, attached }: Typed<'_>,
+    mut request: AskRequest,
 ) -> Result<(), Failure> {
-    let question = here.admit(call.place, &call.member, request.in_conversation(message))?;
+    let message = attachments::question(here, title, text, attached, &mut request);
+    request.language = here.language_for(&message.whole(), request.language, true);
+    let question = here.admit(call.place, &call.member, message)?;
     let audience = if request.private { Audience::Asker } else { Audience::Channel };
     let work = async {
+        call.bot.attachments.read(here, attached, &[], &mut request.surroundings).await;
         let answered = here.ask(question, request).await?;
-        let Some(post) = post(call.voice, &answered) else { return Ok(()) };
+        let place =
+            Place { parent: call.place.parent.filter(|_| audience == Audience::Channel), ..call.place };
+        let Some(post) = post(call.bot, here, place, &answered) else { return Ok(()) };
         let is_public = audience == Audience::Channel && answered.is_recorded;
         if is_public && call.bot.service.thread(call.place.channel).await.is_some() {
             join_thread(call.bot, call.place.channel, answered.id).await;
@@ -32,6 +44,7 @@ pub(super) async fn answer(
         if is_public {
             delivered(call.bot, call.http, here, answered.id, spot).await;
         }
+        review_channel::announce(call.bot, call.http, answered.review).await;
         Ok(())
     };
     call.defer(audience, work).await
@@ -58,8 +71,13 @@ pub(super) async fn search(
 }
 
 /// `None` if the bot stays silent.
-pub(super) fn post(voice: Voice, answered: &Answered) -> Option<Post> {
-    Some(Post::from(render::answered(voice, answered)?).with_buttons(render::reader_buttons(voice, answered)))
+pub(super) fn post(bot: &Bot, here: &GuildContext, place: Place, answered: &Answered) -> Option<Post> {
+    let voice = bot.voice(answered.transcript.language);
+    if let Answer::SmallTalk(kind) = answered.answer {
+        return Some(Post::line(voice, kind.message_id()));
+    }
+    let buttons = render::reader_buttons(voice, answered, here.is_forum_post(place));
+    Some(Post::from(render::answered(voice, answered)?).with_buttons(buttons))
 }
 
 pub(super) async fn delivered(bot: &Bot, http: &Http, here: &GuildContext, id: Id, spot: Spot) {

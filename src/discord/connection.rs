@@ -10,8 +10,18 @@ use poise::serenity_prelude::{
 };
 use url::Url;
 
+use super::retry;
 use crate::config::{Discord, Settings};
 
+/// What the bot needs where it is asked, which is all that the invitation asks for.
+pub(super) const IN_A_CHANNEL: Permissions = Permissions::VIEW_CHANNEL
+    .union(Permissions::SEND_MESSAGES)
+    .union(Permissions::EMBED_LINKS)
+    .union(Permissions::ATTACH_FILES)
+    .union(Permissions::ADD_REACTIONS)
+    .union(Permissions::READ_MESSAGE_HISTORY)
+    .union(Permissions::CREATE_PUBLIC_THREADS)
+    .union(Permissions::SEND_MESSAGES_IN_THREADS);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(20);
 const WHERE_TOKENS_ARE: &str =
     "open your application at https://discord.com/developers/applications, choose Bot, then Reset Token";
@@ -22,15 +32,17 @@ pub(super) async fn client(
 ) -> anyhow::Result<Client> {
     let (intents, settings) = (intents(settings), &settings.discord);
     let http = http(settings)?;
-    let gateway = http.get_gateway().await.map_err(explain).with_context(|| match &settings.url {
-        Some(url) => format!(
-            "the Discord API at {} gave no gateway; check FOOTNOTE_DISCORD_URL or `discord.url`",
-            url.origin().ascii_serialization()
-        ),
-        None => "Discord can't be reached; check the network".to_owned(),
-    })?;
+    let gateway =
+        retry::once(http.get_gateway()).await.map_err(explain).with_context(|| match &settings.url {
+            Some(url) => format!(
+                "the Discord API at {} gave no gateway; check FOOTNOTE_DISCORD_URL or `discord.url`",
+                url.origin().ascii_serialization()
+            ),
+            None => "Discord can't be reached; check the network".to_owned(),
+        })?;
     check_gateway(settings, &gateway.url)?;
-    let client = ClientBuilder::new_with_http(http, intents).framework(framework).await?;
+    let client =
+        retry::once(ClientBuilder::new_with_http(http, intents).framework(framework).into_future()).await?;
     // The builder asks for the gateway again, and silently takes the real one if that fails.
     *client.ws_url.lock().await = gateway.url;
     Ok(client)
@@ -51,7 +63,7 @@ pub(crate) struct Application {
 }
 
 pub(crate) async fn application(settings: &Discord) -> anyhow::Result<Application> {
-    let found = match http(settings)?.get_current_application_info().await {
+    let found = match retry::once(http(settings)?.get_current_application_info()).await {
         Err(error @ serenity::Error::Http(serenity::HttpError::Request(_))) => {
             return Err(explain(error)
                 .context("Discord can't be reached; check the network and FOOTNOTE_DISCORD_URL"));
@@ -76,17 +88,44 @@ pub(super) fn token(settings: &Discord) -> anyhow::Result<&str> {
 }
 
 fn http(settings: &Discord) -> anyhow::Result<Http> {
-    let client = reqwest::Client::builder()
-        .use_rustls_tls()
-        .timeout(REQUEST_TIMEOUT)
-        .redirect(reqwest::redirect::Policy::none())
-        .build()?;
-    let builder = HttpBuilder::new(token(settings)?).client(client);
-    Ok(match &settings.url {
+    http_over(reqwest::Client::builder(), settings)
+}
+
+/// An interaction's responses count against no limit of the bot's. serenity's limiter would put those of all
+/// interactions in one queue, where a single 429 holds up everyone.
+pub(super) fn for_interactions(client: reqwest::ClientBuilder, settings: &Discord) -> anyhow::Result<Http> {
+    let mut http = http_over(client, settings)?;
+    http.ratelimiter = None;
+    Ok(http)
+}
+
+fn http_over(client: reqwest::ClientBuilder, settings: &Discord) -> anyhow::Result<Http> {
+    let client = client.use_rustls_tls().timeout(REQUEST_TIMEOUT).redirect(reqwest::redirect::Policy::none());
+    let builder = HttpBuilder::new(token(settings)?).client(client.build()?);
+    let mut http = match &settings.url {
         // serenity's rate limiter ignores the proxy, and sends to the real Discord.
         Some(url) => builder.proxy(url.as_str()).ratelimiter_disabled(true).build(),
         None => builder.build(),
-    })
+    };
+    if let Some(limiter) = &mut http.ratelimiter {
+        limiter.set_ratelimit_callback(Box::new(|limit| {
+            // The rest of a path can be an interaction's token.
+            let route = limit
+                .path
+                .split('/')
+                .skip_while(|part| *part != "v10")
+                .skip(1)
+                .take(2)
+                .collect::<Vec<_>>()
+                .join("/");
+            tracing::warn!(
+                route,
+                "Discord's rate limit holds requests up for {:.1} s",
+                limit.timeout.as_secs_f64()
+            );
+        }));
+    }
+    Ok(http)
 }
 
 fn check_gateway(settings: &Discord, gateway: &str) -> anyhow::Result<()> {
@@ -145,16 +184,9 @@ pub(super) fn describe(error: &serenity::Error) -> String {
 }
 
 pub(super) fn invite_link(application: ApplicationId) -> String {
-    let permissions = Permissions::VIEW_CHANNEL
-        | Permissions::SEND_MESSAGES
-        | Permissions::EMBED_LINKS
-        | Permissions::ATTACH_FILES
-        | Permissions::READ_MESSAGE_HISTORY
-        | Permissions::CREATE_PUBLIC_THREADS
-        | Permissions::SEND_MESSAGES_IN_THREADS;
     format!(
         "https://discord.com/oauth2/authorize?client_id={application}&scope=bot+applications.commands&permissions={}",
-        permissions.bits()
+        IN_A_CHANNEL.bits()
     )
 }
 
@@ -167,6 +199,9 @@ pub(super) async fn forget_idle_routes(http: &Http) {
             || route.try_lock().is_ok_and(|route| route.reset().is_some_and(|reset| reset > now))
     });
 }
+
+#[cfg(test)]
+mod limiter_tests;
 
 #[cfg(test)]
 mod tests {

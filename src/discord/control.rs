@@ -18,6 +18,29 @@ pub(super) enum Control {
     NextReview,
     /// With the proposal that was previewed.
     ApplyCalibration(u64),
+    /// The form for the staff answer with this id, or for a new one.
+    StaffAnswer(Option<Id>),
+    Setup(Step),
+}
+
+/// A menu of `/admin setup`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Step {
+    Review,
+    Staff,
+    Forums,
+}
+
+impl Step {
+    const ALL: [Self; 3] = [Self::Review, Self::Staff, Self::Forums];
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Review => "review",
+            Self::Staff => "staff",
+            Self::Forums => "forums",
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,6 +51,7 @@ pub(super) enum ReaderAction {
     Human,
     Search,
     FollowUp,
+    Solved,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -39,8 +63,8 @@ pub(super) enum StaffAction {
 }
 
 impl ReaderAction {
-    const ALL: [Self; 6] =
-        [Self::Helpful, Self::NotHelpful, Self::Why, Self::Human, Self::Search, Self::FollowUp];
+    const ALL: [Self; 7] =
+        [Self::Helpful, Self::NotHelpful, Self::Why, Self::Human, Self::Search, Self::FollowUp, Self::Solved];
 
     fn name(self) -> &'static str {
         match self {
@@ -50,6 +74,7 @@ impl ReaderAction {
             Self::Human => "human",
             Self::Search => "search",
             Self::FollowUp => "follow-up",
+            Self::Solved => "solved",
         }
     }
 }
@@ -75,6 +100,9 @@ impl fmt::Display for Control {
             Self::Unrecorded(action, message) => write!(formatter, "message:{}:{message}", action.name()),
             Self::NextReview => formatter.write_str("staff:next"),
             Self::ApplyCalibration(proposal) => write!(formatter, "admin:calibrate:{proposal}"),
+            Self::StaffAnswer(Some(id)) => write!(formatter, "answer:edit:{id}"),
+            Self::StaffAnswer(None) => formatter.write_str("answer:add"),
+            Self::Setup(step) => write!(formatter, "admin:setup:{}", step.name()),
         }
     }
 }
@@ -91,6 +119,11 @@ impl Control {
             }
             ["staff", "next"] => Some(Self::NextReview),
             ["admin", "calibrate", proposal] => proposal.parse().ok().map(Self::ApplyCalibration),
+            ["admin", "setup", name] => {
+                Step::ALL.into_iter().find(|step| step.name() == name).map(Self::Setup)
+            }
+            ["answer", "edit", id] => Some(Self::StaffAnswer(Some(id.parse().ok()?))),
+            ["answer", "add"] => Some(Self::StaffAnswer(None)),
             _ => None,
         }
     }
@@ -103,7 +136,7 @@ pub(super) fn record_behind(message: &Message) -> Option<Id> {
         let ButtonKind::NonLink { custom_id, .. } = &button.data else { return None };
         match Control::parse(custom_id)? {
             Control::Reader(_, id) | Control::Staff(_, id) => Some(id),
-            Control::Unrecorded(..) | Control::NextReview | Control::ApplyCalibration(_) => None,
+            _ => None,
         }
     })
 }
@@ -114,7 +147,7 @@ mod tests {
 
     #[test]
     fn the_ids_on_old_messages_keep_their_meaning() {
-        let readers = ["helpful", "not-helpful", "why", "human", "search", "follow-up"]
+        let readers = ["helpful", "not-helpful", "why", "human", "search", "follow-up", "solved"]
             .map(|name| format!("reader:{name}"));
         let staff = ["confirm", "correct", "retract", "dismiss"].map(|name| format!("staff:{name}"));
         let ids = readers.iter().chain(&staff).map(|action| format!("{action}:00000000000000ff"));

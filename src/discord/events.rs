@@ -4,7 +4,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use poise::serenity_prelude::{
-    ActionRowComponent, ComponentInteraction, FullEvent, Interaction, ModalInteraction,
+    ActionRowComponent, ChannelId, ComponentInteraction, FullEvent, GuildId, Http, Interaction, MessageId,
+    ModalInteraction,
 };
 
 use super::control::{Control, ReaderAction};
@@ -12,8 +13,8 @@ use super::failure::warn;
 use super::render::{ANSWER_INPUT, QUESTION_INPUT};
 use super::respond::Call;
 use super::staff::{self, Form};
-use super::{Bot, Failure, calibrating, messages, readers};
-use crate::service::Spot;
+use super::{Bot, Failure, calibrating, messages, readers, setup};
+use crate::service::{Place, Spot};
 
 pub(super) async fn handle(
     framework: poise::FrameworkContext<'_, Arc<Bot>, Failure>,
@@ -39,10 +40,37 @@ pub(super) async fn handle(
             warn("a message went unanswered", messages::hear(bot, http, framework.bot_id, new_message).await);
             return Ok(());
         }
+        FullEvent::MessageUpdate { event, .. } => {
+            warn("an edit went unanswered", messages::hear_edit(bot, http, framework.bot_id, event).await);
+            return Ok(());
+        }
+        FullEvent::MessageDelete { channel_id, deleted_message_id, guild_id } => {
+            return deleted(bot, http, *guild_id, *channel_id, &[*deleted_message_id]).await;
+        }
+        FullEvent::MessageDeleteBulk { channel_id, multiple_deleted_messages_ids, guild_id } => {
+            return deleted(bot, http, *guild_id, *channel_id, multiple_deleted_messages_ids).await;
+        }
         _ => return Ok(()),
     };
     if let Err(failure) = outcome {
         call.explain(failure).await;
+    }
+    Ok(())
+}
+
+async fn deleted(
+    bot: &Bot,
+    http: &Http,
+    guild: Option<GuildId>,
+    channel: ChannelId,
+    ids: &[MessageId],
+) -> Result<(), Failure> {
+    let place = Place { guild: guild.map(Into::into), channel: channel.get(), parent: None };
+    for id in ids {
+        warn(
+            "a deleted question could not be erased",
+            messages::hear_deletion(bot, http, place, id.get()).await,
+        );
     }
     Ok(())
 }
@@ -57,7 +85,8 @@ async fn pressed(call: &Call<'_>, press: &ComponentInteraction) -> Result<(), Fa
         }
         Some(Control::NextReview) => staff::next_review(call).await,
         Some(Control::ApplyCalibration(proposal)) => calibrating::calibrate(call, Some(proposal)).await,
-        None => Err(Failure::refused("refused-gone")),
+        Some(Control::Setup(step)) => setup::choose(call, step, &press.data.kind).await,
+        Some(Control::StaffAnswer(_)) | None => Err(Failure::refused("refused-gone")),
     }
 }
 
@@ -79,6 +108,7 @@ async fn submitted(call: &Call<'_>, submission: &ModalInteraction) -> Result<(),
         Some(Control::Unrecorded(action, message)) => {
             staff::act_unrecorded(call, action, message, Some(form)).await
         }
+        Some(Control::StaffAnswer(id)) => staff::write_answer(call, id, form).await,
         _ => Err(Failure::refused("refused-gone")),
     }
 }

@@ -96,7 +96,10 @@ pub(super) async fn watch(
         let logins = logins.load(Ordering::Relaxed);
         if logins > known_logins || (!is_online && counted.elapsed() >= COUNT_EVERY) {
             (counted, known_logins) = (Instant::now(), logins.max(known_logins));
-            if http.get_bot_gateway().await.is_ok_and(|gateway| spare(&gateway.session_start_limit) == 0) {
+            if retry::once(http.get_bot_gateway())
+                .await
+                .is_ok_and(|gateway| spare(&gateway.session_start_limit) == 0)
+            {
                 bail!(
                     "Discord keeps dropping the connection, and few of today's logins are left; check `discord.shards`"
                 );

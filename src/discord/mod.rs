@@ -2,6 +2,7 @@
 
 mod alerts;
 mod answering;
+mod attachments;
 mod calibrating;
 mod commands;
 mod connection;
@@ -19,6 +20,7 @@ mod render;
 mod respond;
 mod retry;
 mod review_channel;
+mod setup;
 mod shutdown;
 mod staff;
 
@@ -27,7 +29,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
-use anyhow::{Context as _, anyhow, ensure};
+use anyhow::{Context as _, anyhow, bail};
 use poise::serenity_prelude::{ApplicationId, Command, CreateCommand, Http};
 use tokio::sync::oneshot;
 
@@ -47,6 +49,10 @@ const LOGIN_TIMEOUT: Duration = Duration::from_secs(60);
 struct Bot {
     service: Arc<Service>,
     wording: Wording,
+    /// For responses to interactions, which wait in no queue.
+    responder: Http,
+    attachments: attachments::Attachments,
+    message_locks: messages::MessageLocks,
     lookups: Lookups,
     in_flight: InFlight,
     /// How many times a shard has logged in.
@@ -69,19 +75,21 @@ type Context<'a> = poise::ApplicationContext<'a, Arc<Bot>, Failure>;
 /// Refuses settings that the bot can't run with. It is instant, so call it before indexing.
 pub(crate) fn check_settings(settings: &Settings) -> anyhow::Result<()> {
     connection::token(&settings.discord)?;
-    for collection in settings.served() {
-        let whose = if collection.is_default_collection() {
-            String::new()
-        } else {
-            format!(" in the collection {}", collection.collection())
-        };
-        ensure!(
-            collection.help_url().is_some(),
-            "the bot needs a link to give when it has no answer{whose}; set FOOTNOTE_DOCS_URL or `docs_url` to \
-             where the documents are published, or `support_url` to where people can get help"
-        );
-    }
-    commands::all(settings, &Wording::new(&settings.wording)?).map(drop)
+    commands::all(settings, &settings.load_wording()?).map(drop)
+}
+
+/// A site's own config can give the link, so this is known only once the documents have been read.
+fn require_help_url(service: &Service) -> anyhow::Result<()> {
+    let Some(collection) = service.without_help_url() else { return Ok(()) };
+    let whose = if collection.is_default_collection() {
+        String::new()
+    } else {
+        format!(" in the collection {}", collection.collection())
+    };
+    bail!(
+        "the bot needs a link to give when it has no answer{whose}; set FOOTNOTE_DOCS_URL or `docs_url` to \
+         where the documents are published, or `support_url` to where people can get help"
+    )
 }
 
 /// Answers interactions until `stop` resolves, or Discord turns the bot away.
@@ -90,13 +98,17 @@ pub(crate) async fn run(
     stop: impl Future<Output = ()>,
     set_online: impl Fn(bool),
 ) -> anyhow::Result<()> {
+    require_help_url(&service)?;
     let settings = service.settings();
-    let wording = Wording::new(&settings.wording)?;
+    let wording = settings.load_wording()?;
     let commands = commands::all(settings, &wording)?;
     let definitions = commands::definitions(&commands);
     let bot = Arc::new(Bot {
         service: service.clone(),
         wording,
+        responder: connection::for_interactions(reqwest::Client::builder(), &settings.discord)?,
+        attachments: attachments::Attachments::new(&settings.discord)?,
+        message_locks: messages::MessageLocks::default(),
         lookups: Lookups::default(),
         in_flight: InFlight::default(),
         logins: AtomicU32::new(0),
@@ -149,6 +161,7 @@ fn framework(
     };
     // poise holds every interaction until this returns, and for ever if it fails, so it does no work.
     poise::Framework::new(options, move |_, ready, _| {
+        bot.responder.set_application_id(ready.application.id);
         logged_in.send(Login { name: ready.user.name.clone(), application: ready.application.id }).ok();
         Box::pin(async { Ok(bot) })
     })

@@ -2,8 +2,8 @@
 
 use poise::serenity_prelude::{
     self as serenity, ChannelId, CreateActionRow, CreateAllowedMentions, CreateAttachment, CreateButton,
-    CreateEmbed, CreateInteractionResponseMessage, CreateMessage, EditInteractionResponse, EditMessage, Http,
-    MessageId, MessageReference, Nonce, UserId,
+    CreateEmbed, CreateInteractionResponseMessage, CreateMessage, CreateSelectMenu, EditInteractionResponse,
+    EditMessage, EditThread, Http, MessageId, MessageReference, Nonce, UserId,
 };
 
 use super::render::{self, Voice};
@@ -11,11 +11,14 @@ use super::retry;
 use crate::locale::Phrase;
 use crate::service::Spot;
 
+const BUTTONS_IN_A_ROW: usize = 5;
+
 #[derive(Clone, Default)]
 pub(super) struct Post {
     content: String,
     embed: Option<CreateEmbed>,
     buttons: Vec<CreateButton>,
+    menus: Vec<CreateSelectMenu>,
     file: Option<CreateAttachment>,
     staff_role: Option<u64>,
 }
@@ -31,9 +34,12 @@ impl Post {
         Self { content: render::line(voice, message.into()), ..Self::default() }
     }
 
-    /// One row, so at most five.
     pub(super) fn with_buttons(self, buttons: Vec<CreateButton>) -> Self {
         Self { buttons, ..self }
+    }
+
+    pub(super) fn with_menus(self, menus: Vec<CreateSelectMenu>) -> Self {
+        Self { menus, ..self }
     }
 
     pub(super) fn with_file(self, name: &str, bytes: Vec<u8>) -> Self {
@@ -76,9 +82,15 @@ impl Post {
     pub(super) async fn replace(self, http: &Http, spot: Spot) -> serenity::Result<()> {
         let edit = EditMessage::new().allowed_mentions(self.mentions()).components(self.rows());
         let edit = edit.content(self.content).embeds(Vec::from_iter(self.embed));
-        retry::patiently(|| ChannelId::new(spot.channel).edit_message(http, spot.message, edit.clone()))
-            .await
-            .map(drop)
+        let channel = ChannelId::new(spot.channel);
+        let attempt = || retry::patiently(|| channel.edit_message(http, spot.message, edit.clone()));
+        match attempt().await {
+            Err(error) if retry::is_archived(&error) => {
+                retry::patiently(|| channel.edit_thread(http, EditThread::new().archived(false))).await?;
+                attempt().await.map(drop)
+            }
+            edited => edited.map(drop),
+        }
     }
 
     fn message(self) -> CreateMessage {
@@ -91,7 +103,8 @@ impl Post {
     }
 
     fn rows(&self) -> Vec<CreateActionRow> {
-        Vec::from_iter((!self.buttons.is_empty()).then(|| CreateActionRow::Buttons(self.buttons.clone())))
+        let buttons = self.buttons.chunks(BUTTONS_IN_A_ROW).map(|row| CreateActionRow::Buttons(row.to_vec()));
+        self.menus.iter().cloned().map(CreateActionRow::SelectMenu).chain(buttons).collect()
     }
 }
 

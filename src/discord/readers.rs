@@ -1,10 +1,17 @@
 //! The buttons under a reply.
 
+use poise::serenity_prelude::{ChannelId, EditThread, ForumTagId};
+
+use super::answering::Typed;
 use super::control::ReaderAction;
+use super::failure::warn;
 use super::post::Post;
 use super::respond::{Audience, Call};
-use super::{Failure, answering, render, review_channel};
+use super::{Failure, answering, render, retry, review_channel};
 use crate::service::{AskRequest, Exchange, GuildContext, Id, Referral, Spot};
+
+/// On one forum post.
+const MOST_TAGS: usize = 5;
 
 /// `spot` is the reply that the button is under.
 pub(super) async fn press(call: &Call<'_>, action: ReaderAction, id: Id, spot: Spot) -> Result<(), Failure> {
@@ -13,6 +20,7 @@ pub(super) async fn press(call: &Call<'_>, action: ReaderAction, id: Id, spot: S
     match action {
         ReaderAction::Helpful => vote(call, &here, id, spot, true).await,
         ReaderAction::NotHelpful => vote(call, &here, id, spot, false).await,
+        ReaderAction::Solved => call.after(Audience::Asker, mark_solved(call, &here, id, spot)).await,
         ReaderAction::Why => call.tell(render::why(call.voice, &transcript).into()).await,
         ReaderAction::Human => ask_a_human(call, &here, &exchange, spot).await,
         ReaderAction::Search => {
@@ -32,12 +40,11 @@ pub(super) async fn follow_up(call: &Call<'_>, id: Id, question: &str) -> Result
     let here = call.context().await?;
     let (exchange, transcript) = here.exchange_for(&call.member, id).await?;
     let request = AskRequest {
-        before: Some(transcript),
         private: call.place.guild.is_some()
             && (exchange.private || here.settings().discord.private_by_default),
-        ..AskRequest::new(&call.member, call.voice.language)
+        ..AskRequest::new(&call.member, call.voice.language).following(Some((exchange, transcript)))
     };
-    answering::answer(call, &here, question.into(), request).await
+    answering::answer(call, &here, Typed { text: question, ..Typed::default() }, request).await
 }
 
 async fn vote(
@@ -53,6 +60,20 @@ async fn vote(
         Ok(call.line(if helpful { "voted-helpful" } else { "voted-not-helpful" }))
     };
     call.after(Audience::Asker, work).await
+}
+
+async fn mark_solved(call: &Call<'_>, here: &GuildContext, id: Id, spot: Spot) -> Result<Post, Failure> {
+    let channel = ChannelId::new(spot.channel);
+    let post = retry::patiently(|| call.http.get_channel(channel)).await?.guild().unwrap_or_default();
+    let tag = here.solved_tag(call.place, post.owner_id.map(Into::into), &call.member)?;
+    review_channel::announce(call.bot, call.http, here.vote(id, spot, &call.member, true).await?).await;
+    let Some(tag) = tag.map(ForumTagId::new) else { return Ok(call.line("solved-untagged")) };
+    let others = post.applied_tags.into_iter().filter(|other| *other != tag).take(MOST_TAGS - 1);
+    let tagged = EditThread::new().archived(false).applied_tags(others.chain([tag]));
+    let tagging = retry::patiently(|| channel.edit_thread(call.http, tagged.clone())).await;
+    Ok(call.line(
+        warn("a post could not be tagged as solved", tagging).map_or("solved-no-permission", |_| "solved"),
+    ))
 }
 
 async fn ask_a_human(

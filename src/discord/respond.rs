@@ -147,9 +147,20 @@ impl<'a> Call<'a> {
         Ok(())
     }
 
+    /// Rewrites the message whose menu was used.
+    pub(super) async fn update(
+        &self,
+        work: impl Future<Output = Result<Post, Failure>>,
+    ) -> Result<(), Failure> {
+        self.acknowledge(CreateInteractionResponse::Acknowledge).await?;
+        self.reply(work.await?).await.map(drop)
+    }
+
     /// Takes the place of "thinking…". Once the interaction has expired, a public reply is posted instead.
     pub(super) async fn reply(&self, post: Post) -> Result<Spot, Failure> {
-        match retry::patiently(|| post.clone().final_response().execute(self.http, self.token)).await {
+        match retry::patiently(|| post.clone().final_response().execute(&self.bot.responder, self.token))
+            .await
+        {
             Err(error) if retry::has_expired(&error) && self.is_public.load(Ordering::SeqCst) => {
                 Ok(post.send(self.http, self.place.channel).await?)
             }
@@ -188,7 +199,7 @@ impl<'a> Call<'a> {
     }
 
     async fn acknowledge(&self, response: CreateInteractionResponse) -> Result<(), Failure> {
-        retry::acknowledge(|| response.clone().execute(self.http, (self.id, self.token))).await?;
+        retry::acknowledge(|| response.clone().execute(&self.bot.responder, (self.id, self.token))).await?;
         self.acknowledged.store(true, Ordering::SeqCst);
         Ok(())
     }

@@ -1,5 +1,5 @@
-//! Sends a request to Discord again when it fails in passing. serenity retries only a 429, and
-//! through a proxy not even that.
+//! Bounds every request to Discord, and sends it again when it fails in passing. serenity retries only a 429,
+//! and without its rate limiter not even that.
 
 use std::time::Duration;
 
@@ -8,12 +8,21 @@ use poise::serenity_prelude::{self as serenity, HttpError, StatusCode};
 /// Well inside the 3 s that an interaction waits for its acknowledgement.
 const QUICK_PAUSES_MS: [u64; 2] = [200, 600];
 const PATIENT_PAUSES_MS: [u64; 3] = [500, 1500, 4000];
+/// serenity's rate limiter would sleep for as long as Discord says, with every request of that route behind it.
+const LONGEST_WAIT: Duration = Duration::from_secs(25);
 
 const UNKNOWN_WEBHOOK: isize = 10015;
 const ALREADY_ACKNOWLEDGED: isize = 40060;
 const MISSING_ACCESS: isize = 50001;
 const MISSING_PERMISSIONS: isize = 50013;
 const INVALID_WEBHOOK_TOKEN: isize = 50027;
+const THREAD_ARCHIVED: isize = 50083;
+const THREAD_LOCKED: isize = 160_005;
+
+pub(super) async fn once<T>(send: impl Future<Output = serenity::Result<T>>) -> serenity::Result<T> {
+    let held_up = Err(serenity::Error::Other("a request waited too long for Discord's rate limit"));
+    tokio::time::timeout(LONGEST_WAIT, send).await.unwrap_or(held_up)
+}
 
 pub(super) async fn patiently<T, F: Future<Output = serenity::Result<T>>>(
     send: impl Fn() -> F,
@@ -36,13 +45,13 @@ async fn with_pauses<T, F: Future<Output = serenity::Result<T>>>(
     send: impl Fn() -> F,
 ) -> serenity::Result<T> {
     for &pause in pauses {
-        match send().await {
+        match once(send()).await {
             Err(error) if is_passing(&error) => {}
             outcome => return outcome,
         }
         tokio::time::sleep(Duration::from_millis(pause)).await;
     }
-    send().await
+    once(send()).await
 }
 
 fn is_passing(error: &serenity::Error) -> bool {
@@ -58,6 +67,14 @@ pub(super) fn has_expired(error: &serenity::Error) -> bool {
 
 pub(super) fn lacks_permission(error: &serenity::Error) -> bool {
     matches!(code(error), Some(MISSING_ACCESS | MISSING_PERMISSIONS))
+}
+
+pub(super) fn is_archived(error: &serenity::Error) -> bool {
+    code(error) == Some(THREAD_ARCHIVED)
+}
+
+pub(super) fn is_locked(error: &serenity::Error) -> bool {
+    code(error) == Some(THREAD_LOCKED)
 }
 
 fn code(error: &serenity::Error) -> Option<isize> {

@@ -4,7 +4,7 @@ use super::control::{Control, StaffAction};
 use super::failure::warn;
 use super::post::Post;
 use super::respond::{Audience, Call};
-use super::{Failure, render, review_channel};
+use super::{Failure, render, retry, review_channel};
 use crate::locale::Phrase;
 use crate::service::{Decision, Id, Ruled, Ruling, Spot, Staff, Text};
 
@@ -38,32 +38,57 @@ pub(super) async fn act(
 
 async fn rule(call: &Call<'_>, staff: &Staff, id: Id, decision: Decision) -> Result<Post, Failure> {
     let ruled = staff.rule(id, decision).await?;
-    let was_told = warn("the asker could not be shown a ruling", show_asker(call, id, &ruled).await);
+    let shown = warn("the asker could not be shown a ruling", show_asker(call, id, &ruled).await);
     let closing = render::closing(staff.guild, &call.member.name, &ruled);
     review_channel::close(call.bot, call.http, &ruled.cards, closing).await;
 
-    let saved = if ruled.is_kept { "ruled-kept" } else { "ruled-saved" };
-    let post = call.line(if was_told.is_some() { saved } else { "ruled-untold" });
+    let post = call.line(match shown {
+        None => "ruled-untold",
+        Some(Shown::BesideLockedThread) => "ruled-locked",
+        Some(Shown::AsUsual) if ruled.is_kept => "ruled-kept",
+        Some(Shown::AsUsual) => "ruled-saved",
+    });
     let has_more = staff.next_case().await?.is_some();
     Ok(post.with_buttons(Vec::from_iter(has_more.then(|| render::next_review_button(call.voice)))))
 }
 
-/// A private reply can't be edited after 15 minutes, so its asker gets a direct message.
-async fn show_asker(call: &Call<'_>, id: Id, ruled: &Ruled) -> Result<(), Failure> {
-    let Some(transcript) = &ruled.transcript else { return Ok(()) };
+enum Shown {
+    AsUsual,
+    BesideLockedThread,
+}
+
+/// A private reply can't be edited after 15 minutes, nor one in a locked thread, so their askers get a direct message.
+async fn show_asker(call: &Call<'_>, id: Id, ruled: &Ruled) -> Result<Shown, Failure> {
+    let Some(transcript) = &ruled.transcript else { return Ok(Shown::AsUsual) };
     let voice = call.bot.voice(transcript.language);
     let outcome = Post::from(render::ruled(voice, ruled.ruling, transcript, ruled.disclaimer.as_deref()));
     if ruled.is_private {
         outcome.send_directly(call.http, transcript.asker_id).await?;
-        return Ok(());
+        return Ok(Shown::AsUsual);
     }
     let spot = transcript.spot.ok_or_else(|| Failure::unexpected("the reply was never delivered"))?;
+    // An edit alone would go unnoticed. The note comes first, as it reopens an archived thread.
+    let noted = Post::line(voice, render::outcome_note(ruled.ruling)).send_in_reply(call.http, spot).await;
+    if noted.as_ref().is_err_and(retry::is_locked) {
+        outcome.send_directly(call.http, transcript.asker_id).await?;
+        return Ok(Shown::BesideLockedThread);
+    }
     if ruled.ruling != Ruling::Dismissed {
         outcome.with_buttons(vec![render::follow_up_button(voice, id)]).replace(call.http, spot).await?;
     }
-    // An edit alone would go unnoticed.
-    Post::line(voice, render::outcome_note(ruled.ruling)).send_in_reply(call.http, spot).await?;
-    Ok(())
+    Ok(noted.map(|_| Shown::AsUsual)?)
+}
+
+/// Adds a staff answer, or with an `id` rewrites one.
+pub(super) async fn write_answer(call: &Call<'_>, id: Option<Id>, form: Form) -> Result<(), Failure> {
+    let staff = call.staff().await?;
+    let question = form.question.ok_or_else(|| Failure::refused("refused-no-question"))?;
+    let work = async {
+        let cards = staff.write_answer(call.place, id, question, &form.answer).await?;
+        review_channel::close(call.bot, call.http, &cards, "card-closed".into()).await;
+        Ok(call.line("ruled-kept"))
+    };
+    call.after(Audience::Asker, work).await
 }
 
 /// For a verdict, a search, or an answer that has been erased from the ledger.

@@ -49,6 +49,11 @@ impl Engine {
 }
 
 impl Admitted {
+    /// With what has been fetched for it since, which has limits of its own.
+    pub(crate) fn with_message(self, message: Message) -> Self {
+        Self { message, ..self }
+    }
+
     pub(crate) async fn ask(self, options: impl Into<AskOptions>) -> Result<Reply, Error> {
         let options = options.into();
         self.run("ask", move |core, message, gate| {

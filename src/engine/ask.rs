@@ -8,9 +8,9 @@ use super::{AskOptions, Core};
 use crate::confidence::{Basis, Decision, Drafted, Measurements};
 use crate::draft::{Quotation, Writer, quote};
 use crate::index::Snapshot;
-use crate::message::Message;
+use crate::message::{Attachment, Message};
 use crate::metrics::timed;
-use crate::models::{LlmGate, LlmSession, Task, Usage};
+use crate::models::{LlmGate, LlmSession, Task, Usage, Variables};
 use crate::retrieve::Query;
 use crate::understand::Understanding;
 
@@ -29,6 +29,9 @@ pub(crate) struct Answered {
     /// Why the answer is quoted although there is an LLM.
     pub setback: Option<Setback>,
     pub usage: Usage,
+    /// The LLM found nothing asked in the message.
+    pub is_chatter: bool,
+    pub missed_screenshots: bool,
 }
 
 impl Core {
@@ -40,10 +43,16 @@ impl Core {
     ) -> anyhow::Result<Answered> {
         let (snapshot, decider, llm) =
             (self.snapshot()?, self.decider_for(options), self.llm_session(options, gate));
-        let mut written = Written::default();
+        let (shown, screenshot_calls) = self.read_screenshots(message, options, gate);
+        let (message, missed_screenshots) = (
+            &message.clone().attaching(shown.as_slice()),
+            shown.is_none() && !options.screenshots.is_empty(),
+        );
+        let (mut written, mut is_chatter) = (Written::default(), false);
         if let Some(llm) = &llm {
             let understanding = timed("understand", || self.understand(message, llm, &snapshot))?;
             let evidence = timed("retrieve", || self.retrieve(&snapshot, &understanding.searches))?;
+            is_chatter = understanding.is_chatter;
             let question = understanding.question();
             let detected = if question.is_foreign { question.language } else { options.language };
             let language = understanding.language.as_deref().unwrap_or(detected.english_name());
@@ -51,19 +60,36 @@ impl Core {
             written = generate(&Writer { llm, message, language }, &checker, &understanding, evidence)?;
         }
         let Written { attempt, revision, setback } = written;
-        let mut attempt = attempt.map_or_else(|| self.quote_in_context(message, &snapshot), Ok)?;
+        let mut attempt =
+            attempt.map_or_else(|| self.quote_in_context(message, &snapshot, &options.tried), Ok)?;
         attempt.measured.logit_penalty = options.logit_penalty;
         let decision = decider.answer(&attempt.measured);
         let removed = revision.as_ref().map_or(0, |revision| revision.removed.len());
         tracing::info!(level = ?decision.level, confidence = decision.confidence, removed, "answered");
-        Ok(Answered {
-            snapshot,
-            attempt,
-            decision,
-            revision,
-            setback,
-            usage: llm.map(|llm| llm.usage()).unwrap_or_default(),
-        })
+        let mut usage = llm.map(|llm| llm.usage()).unwrap_or_default();
+        usage.calls += screenshot_calls;
+        Ok(Answered { is_chatter, missed_screenshots, snapshot, attempt, decision, revision, setback, usage })
+    }
+
+    /// Their text, and the calls that it took. It has a session of its own, so that an LLM which refuses images
+    /// still writes the answer.
+    fn read_screenshots(
+        &self,
+        message: &Message,
+        options: &AskOptions,
+        gate: &dyn LlmGate,
+    ) -> (Option<Attachment>, usize) {
+        let Some(llm) = self.llm_session(options, gate).filter(|_| !options.screenshots.is_empty()) else {
+            return (None, 0);
+        };
+        let variables = Variables {
+            images: options.screenshots.clone(),
+            ..Variables::of(message, options.language.english_name())
+        };
+        let read = llm
+            .ask(Task::Screenshot, &variables)
+            .inspect_err(|error| tracing::warn!("a screenshot was not read: {error:#}"));
+        (read.ok().map(|(completion, _)| Attachment::new("screenshot", &completion.text)), llm.usage().calls)
     }
 
     /// An unusable reply of the LLM leaves the message's own searches.
@@ -96,9 +122,14 @@ impl Core {
         }))
     }
 
-    fn quote_in_context(&self, message: &Message, snapshot: &Arc<Snapshot>) -> anyhow::Result<Attempt> {
+    fn quote_in_context(
+        &self,
+        message: &Message,
+        snapshot: &Arc<Snapshot>,
+        tried: &[(String, String)],
+    ) -> anyhow::Result<Attempt> {
         if let Some(joined) = Understanding::of_follow_up(message, snapshot) {
-            let attempt = self.quote(&joined, snapshot)?;
+            let attempt = self.quote(&joined, snapshot, tried)?;
             let sources = attempt.draft.sources.iter();
             let quoted: String = sources
                 .map(|source| format!("{}\n{}\n", source.hit.heading(), source.plain_text()))
@@ -108,14 +139,25 @@ impl Core {
                 return Ok(attempt);
             }
         }
-        self.quote(&Understanding::of(message, snapshot), snapshot)
+        self.quote(&Understanding::of(message, snapshot), snapshot, tried)
     }
 
-    fn quote(&self, understanding: &Understanding, snapshot: &Arc<Snapshot>) -> anyhow::Result<Attempt> {
+    fn quote(
+        &self,
+        understanding: &Understanding,
+        snapshot: &Arc<Snapshot>,
+        tried: &[(String, String)],
+    ) -> anyhow::Result<Attempt> {
         let question = understanding.question();
         // Behind a server that hangs, waiting for one's turn would only add up the timeouts.
         let _turn = self.settings.embeddings.url.is_none().then(|| self.single_flight.take(&question.text));
-        let evidence = timed("retrieve", || self.retrieve_as_asked(snapshot, &understanding.searches))?;
+        let mut evidence = timed("retrieve", || self.retrieve_as_asked(snapshot, &understanding.searches))?;
+        if !tried.is_empty() {
+            evidence.retain(|hit| {
+                let place = self.related(hit);
+                !tried.contains(&(place.page, place.section))
+            });
+        }
         let Quotation { draft, signals, is_lookup, other_subject, unknown_word, passages } =
             timed("quote", || {
                 quote(

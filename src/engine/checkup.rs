@@ -28,7 +28,13 @@ pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow:
             "none is named, so only a stored index can answer; pass --docs, or set `docs` in footnote.toml";
         checks.push(Check::warning("sources", advice));
     }
-    let scratch = tempfile::tempdir()?;
+    checks.extend(check_sources(settings)?);
+    Ok(checks)
+}
+
+/// Reads each one, and follows a few of its links.
+pub(crate) fn check_sources(settings: &Settings) -> anyhow::Result<Vec<Check>> {
+    let (scratch, mut checks) = (tempfile::tempdir()?, Vec::new());
     let docs_url = settings.docs_url.as_deref().cloned();
     let context = ingest::Context { cache: scratch.path().join("sources"), docs_url, is_only_source: true };
     for source in &settings.sources {
@@ -48,6 +54,12 @@ pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow:
         checks.extend(links);
     }
     Ok(checks)
+}
+
+/// Without the local models, so it downloads nothing.
+pub(crate) fn check_llm(settings: &Settings, runtime: &Handle) -> Check {
+    let models = Models::new(settings, runtime);
+    Check::of("llm", models.and_then(|models| try_llm(&*models.llm.context("none is named")?, settings)))
 }
 
 fn check_models(models: Models, settings: &Settings, runtime: &Handle) -> Vec<Check> {
@@ -77,8 +89,11 @@ fn check_models(models: Models, settings: &Settings, runtime: &Handle) -> Vec<Ch
 }
 
 fn try_llm(llm: &dyn Llm, settings: &Settings) -> anyhow::Result<String> {
-    let prompt =
-        Prompt { system: "This is a connection test.".into(), user: "Reply with the word OK.".into() };
+    let prompt = Prompt {
+        system: "This is a connection test.".into(),
+        user: "Reply with the word OK.".into(),
+        ..Prompt::default()
+    };
     let started = Instant::now();
     llm.complete(&prompt, started + settings.llm.timeout_seconds.0)
         .context("the LLM failed; check FOOTNOTE_LLM_URL, FOOTNOTE_LLM_MODEL, FOOTNOTE_LLM_KEY and `llm.timeout_seconds`")?;

@@ -90,6 +90,7 @@ fn reads_a_long_prompt(llm: &Arc<dyn Llm>, deadline: Instant) -> bool {
     let bytes = LONG_PROMPT_BYTES.min(llm.prompt_tokens().saturating_mul(BYTES_PER_TOKEN));
     let filler = PAGES[1].1.repeat((bytes / PAGES[1].1.len()).saturating_sub(1));
     let prompt = Prompt {
+        images: Vec::new(),
         system: "The harbour's code word is PELICAN.".to_owned(),
         user: format!("{filler}\nWhat is the harbour's code word? Reply with that word alone."),
     };

@@ -40,13 +40,13 @@ use crate::error::Error;
 use crate::index::{Database, Index, Snapshot};
 use crate::locale::{Language, Wording};
 use crate::models::{Llm, Models, same_topic_cosine};
-use crate::retrieve::{Bridges, Glossary};
+use crate::retrieve::{Bridges, Glossary, Query};
 use crate::storage::blocking;
 pub(crate) use admission::Admitted;
 pub(crate) use ask::Answered;
 use calibration::Calibrations;
 pub(crate) use calibration::{CalibrationFiles, write_calibration};
-pub(crate) use checkup::check_collection;
+pub(crate) use checkup::{check_collection, check_llm, check_sources};
 pub(crate) use generating::Revision;
 pub(crate) use health::{Check, Health};
 pub(crate) use options::AskOptions;
@@ -118,7 +118,7 @@ impl Engine {
 
     fn assemble(database: Database, models: Models, settings: Settings) -> anyhow::Result<Self> {
         Ok(Self(Arc::new(Core {
-            wording: Wording::new(&settings.wording)?,
+            wording: settings.load_wording()?,
             index: Index::open(database, settings.collection(), settings.language)?,
             glossary: ArcSwap::from_pointee(Glossary::load(&settings)?),
             bridges: Bridges::default(),
@@ -148,6 +148,21 @@ impl Engine {
     /// The operator's line for every reply.
     pub(crate) fn disclaimer(&self, language: Language) -> Option<String> {
         self.0.disclaimer(language)
+    }
+
+    /// Whom to ask instead.
+    pub(crate) fn contact(&self, language: Language) -> Option<String> {
+        self.0.contact(language)
+    }
+
+    /// Whether the fallback has a link to give.
+    pub(crate) fn has_help_url(&self) -> bool {
+        self.0.help_url().is_some()
+    }
+
+    /// What can be told of a text from its words and the documents' alone.
+    pub(crate) fn query(&self, text: &str) -> Query {
+        Query::new(text, &self.0.index.snapshot())
     }
 
     /// Fetches and loads the models, so that the first asker doesn't wait for it.

@@ -1,5 +1,7 @@
 //! How one message or claim is to be handled, where that differs from the collection's settings.
 
+use std::sync::Arc;
+
 use super::Core;
 use crate::check::Checker;
 use crate::confidence::Decider;
@@ -16,11 +18,22 @@ pub(crate) struct AskOptions {
     pub threshold: Option<f64>,
     /// Log odds to take off the confidence, for a topic with a bad record.
     pub logit_penalty: f64,
+    /// Each page with its section that the asker has tried in vain, which is not quoted again.
+    pub tried: Vec<(String, String)>,
+    /// As `data:` URLs.
+    pub screenshots: Vec<Arc<str>>,
 }
 
 impl From<Language> for AskOptions {
     fn from(language: Language) -> Self {
-        Self { language, may_use_llm: true, threshold: None, logit_penalty: 0.0 }
+        Self {
+            language,
+            may_use_llm: true,
+            threshold: None,
+            logit_penalty: 0.0,
+            tried: Vec::new(),
+            screenshots: Vec::new(),
+        }
     }
 }
 

@@ -56,6 +56,9 @@ pub struct Reply {
     pub(crate) llm_calls: usize,
     #[serde(skip)]
     pub(crate) llm_failed: bool,
+    /// The LLM found nothing asked in the message.
+    #[serde(skip)]
+    pub(crate) is_chatter: bool,
 }
 
 impl Reply {
@@ -86,6 +89,7 @@ impl Reply {
             purpose: Purpose::Quoted,
             llm_calls: 0,
             llm_failed: false,
+            is_chatter: false,
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Puts a decision into the asker's language, with links from the index.
 
+use url::Url;
+
 use super::addresses::link_target;
 use super::ask::Answered;
 use super::attempt::{Attempt, Setback};
@@ -10,9 +12,14 @@ use crate::locale::{Language, Phrase};
 
 impl Core {
     pub(super) fn reply(&self, answered: Answered, language: Language) -> Reply {
-        let Answered { attempt, decision, snapshot, setback, usage, .. } = answered;
+        let Answered { attempt, decision, snapshot, setback, usage, is_chatter, missed_screenshots, .. } =
+            answered;
         let (is_fallback, purpose) = (decision.level == Level::None, attempt.measured.purpose());
-        let related = if is_fallback { attempt.related(&snapshot) } else { Vec::new() };
+        let related = if is_fallback && self.settings.related != Some(false) {
+            attempt.related(&snapshot)
+        } else {
+            Vec::new()
+        };
         let Attempt { mut draft, measured, .. } = attempt;
         let llm_failed = setback == Some(Setback::LlmFailed);
         let clarification = (measured.drafted == Drafted::Clarification).then(|| {
@@ -23,6 +30,7 @@ impl Core {
         let draft = if is_fallback { Draft::default() } else { draft };
         let notices = [
             (is_fallback && llm_failed, "notice-llm-down"),
+            (missed_screenshots, "notice-screenshot"),
             (decision.level == Level::Low, "warning-low"),
             (!is_fallback && (llm_failed || setback == Some(Setback::Unusable)), "notice-llm-failed"),
             (!is_fallback && setback == Some(Setback::Unchecked), "notice-llm-unfounded"),
@@ -38,7 +46,7 @@ impl Core {
             fallback_message: is_fallback
                 .then(|| self.pointer_to_docs(["fallback", "fallback-without-link"], language)),
             clarification,
-            contact: self.operator_line("contact", &self.settings.contact, language).filter(|_| is_fallback),
+            contact: self.contact(language).filter(|_| is_fallback),
             sources: match purpose {
                 Purpose::Quoted => self.quoted_sources(&draft.sources, &snapshot),
                 _ => self.sources(&draft.sources),
@@ -58,11 +66,26 @@ impl Core {
             purpose,
             llm_calls: usage.calls,
             llm_failed,
+            is_chatter,
         }
     }
 
     fn say_all(&self, messages: Vec<Phrase>, language: Language) -> Vec<String> {
         messages.into_iter().map(|message| self.wording.say(language, message)).collect()
+    }
+
+    pub(super) fn contact(&self, language: Language) -> Option<String> {
+        self.operator_line("contact", &self.settings.contact, language)
+    }
+
+    /// The operator's link. Failing that, the site's own config has given its pages their addresses, of which the
+    /// shortest is its home.
+    pub(super) fn help_url(&self) -> Option<Url> {
+        self.settings.help_url().cloned().or_else(|| {
+            let snapshot = self.index.snapshot();
+            let links = snapshot.pages().filter_map(|page| Url::parse(page.link.as_deref()?).ok());
+            links.min_by_key(|link| link.as_str().len())
+        })
     }
 
     pub(super) fn disclaimer(&self, language: Language) -> Option<String> {
@@ -75,9 +98,8 @@ impl Core {
         language: Language,
     ) -> String {
         let message = self
-            .settings
             .help_url()
-            .map_or(without_link.into(), |url| Phrase::new(with_link).with("link", link_target(url)));
+            .map_or(without_link.into(), |url| Phrase::new(with_link).with("link", link_target(&url)));
         self.wording.say(language, message)
     }
 

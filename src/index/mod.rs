@@ -4,7 +4,6 @@
 mod benchmark;
 mod database;
 mod entries;
-mod folding;
 mod graph;
 mod keywords;
 mod page;
@@ -26,9 +25,9 @@ use rayon::prelude::*;
 
 use crate::document::Page;
 use crate::locale::Language;
+pub(crate) use crate::locale::fold;
 use crate::models::Embedding;
 pub(crate) use database::Database;
-pub(crate) use folding::fold;
 use graph::Graph;
 pub(crate) use page::StoredPage;
 pub(crate) use probe::{Probe, Sample};

@@ -113,6 +113,10 @@ impl Ledger {
 }
 
 impl Change<'_> {
+    pub(crate) async fn erase_exchange(&mut self, id: Id) -> anyhow::Result<()> {
+        self.erase_exchanges("id = $1", &id.to_string()).await.map(drop)
+    }
+
     async fn erase(&mut self, person: Person) -> anyhow::Result<Erased> {
         let clauses = "WHERE id IN (SELECT exchange FROM votes WHERE voter = $1)";
         let voted: Vec<Exchange> = self.sql.select(clauses, vec![text(&person)]).await?;

@@ -63,6 +63,22 @@ impl Reader<'_> {
         Ok(scopes.iter().filter_map(guild).filter(|guild| *guild != 0).collect())
     }
 
+    /// What an exchange notes of the message that asked.
+    pub(crate) fn name_of_message(&self, id: u64) -> String {
+        self.keys.ledger.name_for(&format!("message {id}")).to_string()
+    }
+
+    /// Oldest first.
+    pub(crate) async fn asked_by_message(&mut self, id: u64) -> anyhow::Result<Vec<Exchange>> {
+        let name = self.name_of_message(id);
+        self.sql.select("WHERE message = $1 ORDER BY id", vec![text(name)]).await
+    }
+
+    /// Those of the same asker.
+    pub(crate) async fn exchanges_after(&mut self, exchange: &Exchange) -> anyhow::Result<Vec<Exchange>> {
+        self.sql.select("WHERE asker = $1 AND id > $2", vec![text(&exchange.asker), text(exchange.id)]).await
+    }
+
     /// `None` once the asker's key is gone.
     pub(crate) async fn transcript(&mut self, exchange: &Exchange) -> anyhow::Result<Option<Transcript>> {
         let Some(SealedTranscript { id, transcript }) = self.get(exchange.id).await? else { return Ok(None) };

@@ -55,6 +55,12 @@ pub(crate) struct Exchange {
     /// Whether it has ever been sent to staff.
     pub referred: bool,
     pub ruling: Option<Ruling>,
+    /// The exchange that it follows up on.
+    #[serde(default)]
+    pub follows: Option<Id>,
+    /// A keyed hash of the id of the message that asked, which would otherwise lead to its author. Empty for a command.
+    #[serde(default)]
+    pub message: String,
 }
 
 impl Exchange {
@@ -72,6 +78,8 @@ impl Exchange {
             votes: BTreeMap::new(),
             referred: false,
             ruling: None,
+            follows: None,
+            message: String::new(),
         }
     }
 
@@ -144,6 +152,14 @@ pub(crate) struct Transcript {
     /// Whether the reply was a question back.
     #[serde(default)]
     pub asked_back: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub question_back: Option<String>,
+    /// The earlier question with this message added, if this only completes or repeats that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub completed: Option<String>,
+    /// The earlier answers to it, which did not work.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tried: Vec<Text>,
     pub answer: Text,
     pub reasons: Vec<String>,
     /// Of the reply, unless that is private.
@@ -251,6 +267,8 @@ pub(crate) struct Guild {
     pub review_channel: Option<u64>,
     pub staff_role: Option<u64>,
     pub forums: BTreeSet<u64>,
+    /// By forum.
+    pub solved_tags: BTreeMap<u64, u64>,
     /// Where people may ask. Empty means everywhere.
     pub channels: BTreeSet<u64>,
     /// Who may ask. Empty means everyone.

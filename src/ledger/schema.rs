@@ -6,7 +6,10 @@ use sqlx::{AnyConnection, Connection, SqlStr};
 
 use super::database::{Access, Database, Sql};
 
-const MIGRATIONS: [(&str, &str); 1] = [("ledger", include_str!("../../data/migrations/0001_ledger.sql"))];
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("ledger", include_str!("../../data/migrations/0001_ledger.sql")),
+    ("messages", include_str!("../../data/migrations/0002_messages.sql")),
+];
 
 /// The migrator's own table is left out, as its text may change with the crate.
 const SQLITE_SCHEMA: &str = "SELECT type || name || tbl_name || coalesce(sql, '') FROM sqlite_schema \

@@ -75,7 +75,7 @@ const fn table<R: Record>(name: &'static str, kind: &'static str, columns: &'sta
 }
 
 impl Record for Exchange {
-    const TABLE: &Table = &table::<Self>("exchanges", "exchange", &["scope", "asker", "judged"]);
+    const TABLE: &Table = &table::<Self>("exchanges", "exchange", &["scope", "asker", "judged", "message"]);
 
     fn cells(&self) -> Vec<String> {
         vec![
@@ -83,6 +83,7 @@ impl Record for Exchange {
             self.scope.to_string(),
             self.asker.to_string(),
             self.is_judged().to_string(),
+            self.message.clone(),
         ]
     }
 

@@ -14,7 +14,7 @@ impl Language {
     pub(crate) const ENGLISH: Self = Self(Iso::Eng);
     pub(crate) const SPANISH: Self = Self(Iso::Spa);
     pub(crate) const NORWEGIAN: Self = Self(Iso::Nor);
-    /// Those that Footnote has wording and a lexicon for.
+    /// Those that Footnote has a lexicon for.
     pub(crate) const BUILT_IN: [Self; 3] = [Self::ENGLISH, Self::SPANISH, Self::NORWEGIAN];
 
     /// The language of a tag such as `de`, `fil` or `es-419`.

@@ -1,12 +1,16 @@
 //! Everything that askers read, in each language, from the Fluent files in `data/locales`.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::Path;
+use std::sync::LazyLock;
 
 use anyhow::{Context, anyhow, ensure};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
 use super::Language;
+use super::files::fluent_files;
 
 /// Never said, but a released config may reword them.
 const RETIRED: [&str; 2] = ["reason-llm-sure", "reason-llm-unsure"];
@@ -20,14 +24,17 @@ macro_rules! built_in {
     };
 }
 
-/// English stands in for a language that has none.
-fn built_in_wording(language: Language) -> &'static str {
-    match language {
-        Language::SPANISH => built_in!("es"),
-        Language::NORWEGIAN => built_in!("no"),
-        _ => built_in!("en"),
-    }
-}
+const ENGLISH: &str = built_in!("en");
+
+/// English stands in for what a language lacks. The last four have only what askers read.
+const TRANSLATIONS: [(&str, &str); 6] = [
+    ("es", built_in!("es")),
+    ("no", built_in!("no")),
+    ("de", built_in!("de")),
+    ("fr", built_in!("fr")),
+    ("ja", built_in!("ja")),
+    ("pt", built_in!("pt")),
+];
 
 /// Something to say, before a language is chosen.
 #[derive(Debug, Clone, PartialEq)]
@@ -78,23 +85,47 @@ pub(crate) struct Wording {
 }
 
 impl Wording {
-    pub(crate) fn new(overrides: &Overrides) -> anyhow::Result<Self> {
-        let mut bundles = BTreeMap::new();
-        for language in Language::BUILT_IN.into_iter().chain(overrides.keys().copied()) {
-            let code = language.code();
-            let mut bundle =
-                FluentBundle::new_concurrent(vec![code.parse::<unic_langid::LanguageIdentifier>()?]);
-            // The isolation marks would end up inside link targets.
-            bundle.set_use_isolating(false);
-            bundle.add_resource_overriding(parse(built_in_wording(language).to_owned())?);
-            let reworded = overrides.get(&language).into_iter().flatten();
-            for (id, pattern) in reworded.filter(|(id, _)| !RETIRED.contains(&id.as_str())) {
-                replace(&mut bundle, language, id, pattern)
-                    .with_context(|| format!("`wording.{code}.{id}` can't be used"))?;
-            }
-            bundles.insert(language, bundle);
+    /// `folder` has a folder of Fluent files for each language. `overrides` beat those, and those beat ours.
+    pub(crate) fn new(overrides: &Overrides, folder: Option<&Path>) -> anyhow::Result<Self> {
+        let mut wording = Self { bundles: BTreeMap::new() };
+        wording.bundle(Language::ENGLISH)?;
+        for (code, source) in TRANSLATIONS {
+            let language = code.parse().map_err(anyhow::Error::msg)?;
+            wording.bundle(language)?.add_resource_overriding(parse(source.to_owned())?);
         }
-        Ok(Self { bundles })
+        for (language, file, source) in folder.map(fluent_files).transpose()?.unwrap_or_default() {
+            let checked = definitions(&source)
+                .iter()
+                .try_for_each(|(id, pattern)| check(id, pattern).with_context(|| format!("`{id}`")));
+            let resource = checked.and_then(|()| parse(source));
+            wording.bundle(language)?.add_resource_overriding(
+                resource.with_context(|| format!("{} needs mending", file.display()))?,
+            );
+        }
+        for (language, reworded) in overrides {
+            let bundle = wording.bundle(*language)?;
+            for (id, pattern) in reworded.iter().filter(|(id, _)| !RETIRED.contains(&id.as_str())) {
+                replace(bundle, id, pattern)
+                    .with_context(|| format!("`wording.{}.{id}` can't be used", language.code()))?;
+            }
+        }
+        Ok(wording)
+    }
+
+    /// A new one says everything in English.
+    fn bundle(&mut self, language: Language) -> anyhow::Result<&mut FluentBundle<FluentResource>> {
+        Ok(match self.bundles.entry(language) {
+            Entry::Occupied(bundle) => bundle.into_mut(),
+            Entry::Vacant(place) => {
+                let mut bundle = FluentBundle::new_concurrent(vec![
+                    language.code().parse::<unic_langid::LanguageIdentifier>()?,
+                ]);
+                // The isolation marks would end up inside link targets.
+                bundle.set_use_isolating(false);
+                bundle.add_resource_overriding(parse(ENGLISH.to_owned())?);
+                place.insert(bundle)
+            }
+        })
     }
 
     /// Whether there is wording in this language, built in or the operator's.
@@ -117,21 +148,21 @@ impl Wording {
     }
 }
 
-fn replace(
-    bundle: &mut FluentBundle<FluentResource>,
-    language: Language,
-    id: &str,
-    pattern: &str,
-) -> anyhow::Result<()> {
-    let folder = format!(
-        "data/locales/{}",
-        if Language::BUILT_IN.contains(&language) { language.code() } else { "en" }
-    );
-    let built_in = definitions(built_in_wording(language)).remove(id);
-    let built_in = built_in.with_context(|| format!("there is no such message; {folder} lists them"))?;
+/// Refuses a message that is never said, or a variable that it is not given.
+fn check(id: &str, pattern: &str) -> anyhow::Result<()> {
+    static BUILT_IN: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| definitions(ENGLISH));
+    let built_in = BUILT_IN.get(id).context("there is no such message; data/locales/en lists them")?;
     for variable in variables(pattern) {
-        ensure!(variables(&built_in).contains(&variable), "that message has no ${variable}; see {folder}");
+        ensure!(
+            variables(built_in).contains(&variable),
+            "that message has no ${variable}; see data/locales/en"
+        );
     }
+    Ok(())
+}
+
+fn replace(bundle: &mut FluentBundle<FluentResource>, id: &str, pattern: &str) -> anyhow::Result<()> {
+    check(id, pattern)?;
     // A Fluent pattern can be neither empty nor start a line with a bracket, a star or a full stop.
     let lines: Vec<_> = pattern
         .trim()
@@ -161,6 +192,8 @@ fn definitions(source: &str) -> BTreeMap<&str, String> {
         }
         definitions.entry(current).or_default().push_str(line);
     }
+    // Terms and blank lines before the first message.
+    definitions.remove("");
     definitions
 }
 
@@ -176,20 +209,24 @@ mod tests {
     use super::*;
 
     fn overriding(id: &str, pattern: &str) -> anyhow::Result<Wording> {
-        Wording::new(&BTreeMap::from([(
-            Language::ENGLISH,
-            BTreeMap::from([(id.to_owned(), pattern.to_owned())]),
-        )]))
+        Wording::new(
+            &BTreeMap::from([(Language::ENGLISH, BTreeMap::from([(id.to_owned(), pattern.to_owned())]))]),
+            None,
+        )
     }
 
     #[test]
     fn every_language_has_the_same_messages_and_variables() {
-        let shape = |language: Language| -> Vec<String> {
-            let definitions = definitions(built_in_wording(language));
-            definitions.iter().map(|(id, source)| format!("{id} {:?}", variables(source))).collect()
-        };
-        assert_eq!(shape(Language::SPANISH), shape(Language::ENGLISH));
-        assert_eq!(shape(Language::NORWEGIAN), shape(Language::ENGLISH));
+        let english = definitions(ENGLISH);
+        let askers_read: Vec<&str> = definitions(TRANSLATIONS[2].1).into_keys().collect();
+        for (position, (code, source)) in TRANSLATIONS.into_iter().enumerate() {
+            let translated = definitions(source);
+            let expected = if position < 2 { english.keys().copied().collect() } else { askers_read.clone() };
+            assert_eq!(Vec::from_iter(translated.keys().copied()), expected, "{code}");
+            for (id, pattern) in &translated {
+                assert_eq!(variables(pattern), variables(&english[id]), "{code} {id}");
+            }
+        }
     }
 
     #[test]
@@ -205,13 +242,13 @@ mod tests {
 
     #[test]
     fn a_language_without_wording_gets_the_operators_and_english_for_the_rest() {
-        let [german, french] = ["de", "fr"].map(|tag| tag.parse().unwrap());
-        let own = BTreeMap::from([("level-none".to_owned(), "Keine Antwort".to_owned())]);
-        let wording = Wording::new(&BTreeMap::from([(german, own)])).unwrap();
-        let said = [(german, "level-none"), (german, "level-low"), (french, "level-none")];
+        let [italian, dutch] = ["it", "nl"].map(|tag| tag.parse().unwrap());
+        let own = BTreeMap::from([("level-none".to_owned(), "Nessuna risposta".to_owned())]);
+        let wording = Wording::new(&BTreeMap::from([(italian, own)]), None).unwrap();
+        let said = [(italian, "level-none"), (italian, "level-low"), (dutch, "level-none")];
         assert_eq!(
             said.map(|(language, id)| wording.say(language, id)),
-            ["Keine Antwort", "Low confidence", "No answer"]
+            ["Nessuna risposta", "Low confidence", "No answer"]
         );
     }
 

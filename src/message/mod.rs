@@ -1,15 +1,21 @@
 //! All that an asker gave. Every way in builds one, and nothing later sees the text as it was sent.
 
+mod attachment;
 mod parts;
 mod secrets;
+mod small_talk;
 
 use unicode_normalization::UnicodeNormalization;
 
+pub(crate) use attachment::Attachment;
 pub(crate) use parts::{asking_paragraphs, asks_something, error_lines, prose};
 use secrets::without_secrets;
+pub(crate) use small_talk::SmallTalk;
 
 /// Of a longer conversation, the latest count.
 const MOST_EARLIER: usize = 8;
+/// For all attachments together.
+const ATTACHED_CHARS: usize = 8000;
 const OMISSION: &str = "\n…\n";
 
 /// A message without secrets.
@@ -46,6 +52,15 @@ impl Message {
         let latest = &history[history.len().saturating_sub(MOST_EARLIER)..];
         let history = latest.iter().map(|earlier| cleaned(earlier)).filter(|earlier| !earlier.is_empty());
         Self { history: history.collect(), ..self }
+    }
+
+    /// With the files after the text, each cut down to its share of the room.
+    pub(crate) fn attaching(mut self, files: &[Attachment]) -> Self {
+        for file in files {
+            self.text =
+                format!("{}\n\n{}", self.text, file.excerpt(ATTACHED_CHARS / files.len())).trim().to_owned();
+        }
+        self
     }
 
     /// A longer text loses its middle, as people ask before or after what they paste. The history gets as

@@ -54,11 +54,17 @@ impl Dialect {
         }
     }
 
-    pub(crate) fn request(&self, settings: &config::Llm, Prompt { system, user }: &Prompt) -> Value {
+    pub(crate) fn request(&self, settings: &config::Llm, Prompt { system, user, images }: &Prompt) -> Value {
+        let content = |text: &str| {
+            let images = images.iter().map(|url| json!({ "type": "image_url", "image_url": { "url": url } }));
+            let parts: Vec<Value> =
+                [json!({ "type": "text", "text": text })].into_iter().chain(images).collect();
+            if parts.len() == 1 { json!(text) } else { json!(parts) }
+        };
         let messages = if self.takes_system_role {
-            json!([{ "role": "system", "content": system }, { "role": "user", "content": user }])
+            json!([{ "role": "system", "content": system }, { "role": "user", "content": content(user) }])
         } else {
-            json!([{ "role": "user", "content": format!("{system}\n\n{user}") }])
+            json!([{ "role": "user", "content": content(&format!("{system}\n\n{user}")) }])
         };
         let mut body = json!({
             "model": settings.model,
@@ -149,7 +155,7 @@ mod tests {
     use super::*;
 
     fn prompt() -> Prompt {
-        Prompt { system: String::new(), user: "x".repeat(24_000) }
+        Prompt { user: "x".repeat(24_000), ..Prompt::default() }
     }
 
     #[test]

@@ -139,10 +139,12 @@ impl Inference {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Prompt {
     pub system: String,
     pub user: String,
+    /// As `data:` URLs.
+    pub images: Vec<Arc<str>>,
 }
 
 impl Prompt {

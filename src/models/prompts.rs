@@ -1,7 +1,7 @@
 //! The prompt templates of `prompts/`, built in and replaceable by the operator.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use anyhow::{Context, ensure};
 use minijinja::{Environment, UndefinedBehavior, Value, context};
@@ -21,7 +21,7 @@ macro_rules! built_in {
 }
 
 const BUILT_IN: &[(&str, &str)] =
-    &built_in!("answer", "check", "grade", "judge", "repair", "rewrite", "understand");
+    &built_in!("answer", "check", "grade", "judge", "repair", "rewrite", "screenshot", "understand");
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Task {
@@ -29,6 +29,8 @@ pub(crate) enum Task {
     Answer,
     Check,
     Repair,
+    /// The text in the images that came with a message.
+    Screenshot,
     /// For an evaluation.
     Grade,
     /// One search in place of [`Self::Understand`], if the operator has worded it.
@@ -38,8 +40,16 @@ pub(crate) enum Task {
 }
 
 impl Task {
-    const ALL: [Self; 7] =
-        [Self::Understand, Self::Answer, Self::Check, Self::Repair, Self::Grade, Self::Rewrite, Self::Judge];
+    const ALL: [Self; 8] = [
+        Self::Understand,
+        Self::Answer,
+        Self::Check,
+        Self::Repair,
+        Self::Screenshot,
+        Self::Grade,
+        Self::Rewrite,
+        Self::Judge,
+    ];
 
     fn file(self, role: &str) -> String {
         format!("{self:?}.{role}.txt").to_lowercase()
@@ -63,6 +73,8 @@ pub(crate) struct Variables {
     pub statements: Vec<(String, String)>,
     pub draft: String,
     pub reference: String,
+    /// As `data:` URLs. They go beside the text, and no template sees them.
+    pub images: Vec<Arc<str>>,
 }
 
 #[derive(Clone)]
@@ -81,6 +93,7 @@ impl Variables {
             statements: Vec::new(),
             draft: String::new(),
             reference: String::new(),
+            images: Vec::new(),
         }
     }
 
@@ -151,7 +164,7 @@ impl Prompts {
     pub(crate) fn render(&self, task: Task, variables: &Variables) -> anyhow::Result<Prompt> {
         let data = variables.as_data();
         let render = |role| self.templates.get_template(&task.file(role))?.render(&data);
-        Ok(Prompt { system: render("system")?, user: render("user")? })
+        Ok(Prompt { system: render("system")?, user: render("user")?, images: variables.images.clone() })
     }
 }
 

@@ -8,7 +8,9 @@ const QUOTATION_CHARS: usize = 12;
 /// The error up to where it begins to repeat the request. The rest goes, as a quotation may be escaped or cut.
 pub(super) fn without_quotation(error: &str, request: &Value) -> String {
     let messages = request["messages"].as_array().into_iter().flatten();
-    let asked = messages.filter(|message| message["role"] != "system").map(|message| &message["content"]);
+    let asked = messages
+        .filter(|message| message["role"] != "system")
+        .flat_map(|message| [&message["content"], &message["content"][0]["text"]]);
     let inputs = request["input"].as_array().into_iter().flatten().chain([&request["query"]]);
     let texts: Vec<&str> =
         asked.chain(inputs).filter_map(Value::as_str).filter(|text| !text.is_empty()).collect();

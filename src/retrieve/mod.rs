@@ -52,6 +52,12 @@ pub(crate) fn retrieve(
 }
 
 impl Evidence {
+    pub(crate) fn retain(&mut self, is_kept: impl Fn(&Hit) -> bool) {
+        for search in &mut self.searches {
+            search.candidates.retain(|candidate| is_kept(&candidate.excerpt.hit));
+        }
+    }
+
     /// Of the passages nearest to the search that came closest, highest first.
     pub(crate) fn cosines(&self) -> Vec<f32> {
         let top = |search: &&Search| search.cosines.first().copied().unwrap_or(0.0);

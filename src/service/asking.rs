@@ -1,116 +1,21 @@
-//! A question from its admission to its record in the ledger.
+//! A question from its admission to its answer.
 
-use std::time::{Instant, SystemTime};
+use std::time::Instant;
 
-use super::feedback::models_of;
+use super::conversation::{Move, Reading};
 use super::similarity::Recalled;
-use super::{Error, GuildContext, Member, Place, refused};
+use super::{Answer, Answered, AskRequest, Error, GuildContext, Member, Place, refused};
 use crate::confidence::Level;
 use crate::engine::{Admitted, AskOptions, Asker, Reply, Source, Verdict};
-use crate::ledger::{Entry, Exchange, Id, Measures, Replied, Text, Transcript};
+use crate::ledger::{Measures, Review, Vote};
 use crate::locale::{Language, Phrase};
-use crate::message::Message;
-
-/// A follow-up of up to this many words doesn't name its own topic.
-const ELLIPTIC_WORDS: usize = 5;
-/// Stored in place of an earlier question by someone else, which `/forget` could not reach under this asker's key.
-const ANOTHERS_QUESTION: &str = "…";
+use crate::message::{Message, SmallTalk};
 
 /// A question, claim or query that has a place in the queue.
 pub(crate) struct Queued {
     pub message: Message,
     admitted: Admitted,
     arrived: Instant,
-}
-
-/// Who asks, and how.
-pub(crate) struct AskRequest {
-    pub id: Id,
-    /// Whoever wrote the question, whose key it is stored under.
-    pub asker_id: u64,
-    pub asker_name: String,
-    pub language: Language,
-    /// What this follows up on.
-    pub before: Option<Transcript>,
-    pub private: bool,
-    /// Nobody called on the bot, so it speaks only if it is fairly sure.
-    pub unprompted: bool,
-    pub is_to_be_recorded: bool,
-}
-
-impl AskRequest {
-    /// The message with the turns that it follows up on.
-    pub(crate) fn in_conversation(&self, message: Message) -> Message {
-        message.following(&self.before.as_ref().map(Transcript::turns).unwrap_or_default())
-    }
-
-    pub(crate) fn new(asker: &Member, language: Language) -> Self {
-        Self::by(asker.id, &asker.name, language)
-    }
-
-    pub(super) fn by(asker_id: u64, asker_name: &str, language: Language) -> Self {
-        Self {
-            id: Id::new(SystemTime::now()),
-            asker_id,
-            asker_name: asker_name.to_owned(),
-            language,
-            before: None,
-            private: false,
-            unprompted: false,
-            is_to_be_recorded: true,
-        }
-    }
-}
-
-pub(crate) struct Answered {
-    pub id: Id,
-    pub transcript: Transcript,
-    pub answer: Answer,
-    /// Whether there are staff to send it to.
-    pub has_reviewers: bool,
-    /// Without a record no button would work.
-    pub is_recorded: bool,
-}
-
-pub(crate) enum Answer {
-    /// `related` is a staff answer to a similar question.
-    Documents {
-        reply: Box<Reply>,
-        related: Option<Entry>,
-    },
-    /// If it is to a similar question, it takes the place of `unsure`.
-    Staff {
-        id: Id,
-        entry: Entry,
-        unsure: Option<Box<Reply>>,
-        disclaimer: Option<String>,
-    },
-    Silence,
-}
-
-impl Transcript {
-    /// The asker's messages up to and with this one, which a follow-up is understood with.
-    pub(crate) fn turns(&self) -> Vec<String> {
-        let earlier =
-            self.earlier.clone().filter(|earlier| self.history.is_empty() && earlier != ANOTHERS_QUESTION);
-        earlier.into_iter().chain(self.history.clone()).chain([self.question.clone()]).collect()
-    }
-
-    /// What staff are shown as coming before a follow-up to this.
-    fn context(&self) -> String {
-        let is_elliptic = self.question.split_whitespace().count() <= ELLIPTIC_WORDS;
-        self.earlier
-            .clone()
-            .filter(|earlier| is_elliptic && earlier != ANOTHERS_QUESTION)
-            .unwrap_or_else(|| self.question.clone())
-    }
-
-    /// The question as someone who has not seen the conversation needs it.
-    pub(crate) fn whole_question(&self) -> String {
-        self.earlier
-            .as_ref()
-            .map_or_else(|| self.question.clone(), |earlier| format!("{earlier} → {}", self.question))
-    }
 }
 
 impl GuildContext {
@@ -159,39 +64,110 @@ impl GuildContext {
 
     /// Answers, and has the exchange on disk before it returns, so that its buttons outlive a crash.
     pub(crate) async fn ask(&self, question: Queued, request: AskRequest) -> Result<Answered, Error> {
-        let Queued { message, admitted, arrived } = question;
-        let text = message.whole();
-        let recalled = tokio::time::timeout(self.settings().limits.deadline_seconds.0, self.recall(&text));
-        let Recalled { same, similar, logit_penalty } =
-            recalled.await.map_err(|_| crate::Error::Timeout)??;
-        let staff = |(id, entry), unsure| Answer::Staff {
-            id,
-            entry,
-            unsure,
-            disclaimer: self.disclaimer(request.language),
-        };
-        let (answer, mut measures) = if let Some(same) = same {
-            (staff(same, None), self.measures(None))
-        } else {
-            let reply = Box::new(self.consult_documents(admitted, request.language, logit_penalty).await?);
-            let measures = self.measures(Some(&reply));
-            let answer = match similar {
-                _ if reply.level < Level::Medium && request.unprompted => Answer::Silence,
-                Some(similar) if reply.level < Level::Medium => staff(similar, Some(reply)),
-                related => Answer::Documents { reply, related: related.map(|(_, entry)| entry) },
-            };
-            (answer, measures)
+        let Queued { mut message, admitted, arrived } = question;
+        if let Some(before) = &request.before {
+            message = message.following(&before.turns());
+        }
+        let reading = self.read(&message, &request);
+        let review = self.take_as_vote(&request, reading.kind).await;
+        let (answer, mut measures) = match reading.kind {
+            Move::SmallTalk(kind) => (Answer::SmallTalk(kind), self.measures(None)),
+            _ => self.answer(admitted, &message, &request, &reading).await?,
         };
         measures.milliseconds = arrived.elapsed().as_millis() as u64;
 
-        let transcript = self.transcript(&message, &request, &answer);
+        // Small talk is no gap in the documents, even when a program gets the fallback for it.
+        let is_small_talk = match &answer {
+            Answer::Documents { reply, .. } if !request.is_conversation => {
+                reply.is_chatter || SmallTalk::of(&message.whole(), request.language).is_some()
+            }
+            answer => matches!(answer, Answer::SmallTalk(_)),
+        };
+        let transcript = self.transcript(&message, &request, reading, &answer);
         let is_recorded = request.is_to_be_recorded
+            && !is_small_talk
             && self.record(&request, &answer, measures, &transcript).await.unwrap_or_else(|error| {
                 tracing::error!("an answer goes out unrecorded: {error:#}");
                 false
             });
         let has_reviewers = self.guild.review_channel.is_some();
-        Ok(Answered { id: request.id, transcript, answer, has_reviewers, is_recorded })
+        Ok(Answered { id: request.id, transcript, answer, has_reviewers, is_recorded, review })
+    }
+
+    /// From staff, or from the documents.
+    async fn answer(
+        &self,
+        admitted: Admitted,
+        message: &Message,
+        request: &AskRequest,
+        reading: &Reading,
+    ) -> Result<(Answer, Measures), Error> {
+        let (surroundings, language) = (&request.surroundings, request.language);
+        let is_blind =
+            surroundings.is_wordless && surroundings.files.is_empty() && surroundings.screenshots.is_empty();
+        if let Some(notice) = surroundings.notices.first().filter(|_| is_blind) {
+            return Err(refused(notice.clone()));
+        }
+        let question = reading.completed.clone().unwrap_or_else(|| message.whole());
+        let recalled = tokio::time::timeout(
+            self.settings().limits.deadline_seconds.0,
+            self.recall(&question, &reading.tried),
+        );
+        let Recalled { same, similar, logit_penalty } =
+            recalled.await.map_err(|_| crate::Error::Timeout)??;
+        let staff =
+            |(id, entry), unsure| Answer::Staff { id, entry, unsure, disclaimer: self.disclaimer(language) };
+        if let Some(same) = same {
+            return Ok((staff(same, None), self.measures(None)));
+        }
+        let cited = reading.tried.iter().flat_map(|answer| &answer.citations);
+        let options = AskOptions {
+            logit_penalty,
+            tried: cited.map(|cited| (cited.page.clone(), cited.section.clone())).collect(),
+            screenshots: surroundings.screenshots.clone(),
+            ..self.options(language).await
+        };
+        let admitted = admitted.with_message(self.in_full(message, request, reading));
+        let mut reply = Box::new(self.consult_documents(admitted, options).await?);
+        let mut notices = surroundings.notices.clone();
+        if reading.kind == Move::Retry {
+            notices.extend((reply.level != Level::None).then(|| "notice-another-attempt".into()));
+            notices.extend(
+                self.guild
+                    .review_channel
+                    .filter(|_| request.is_to_be_recorded)
+                    .map(|_| "notice-ask-a-human".into()),
+            );
+            reply.contact = self.engine().contact(language);
+        }
+        reply
+            .notices
+            .splice(..0, notices.into_iter().map(|notice| self.engine().wording().say(language, notice)));
+        let measures = self.measures(Some(&reply));
+        let answer = match similar {
+            _ if reply.is_chatter && request.is_conversation => Answer::SmallTalk(SmallTalk::Acknowledgement),
+            _ if reply.level < Level::Medium && request.unprompted => Answer::Silence,
+            Some(similar) if reply.level < Level::Medium => staff(similar, Some(reply)),
+            related => Answer::Documents { reply, related: related.map(|(_, entry)| entry) },
+        };
+        Ok((answer, measures))
+    }
+
+    /// An asker's thanks count as helpful, and "that didn't work" as not. A fault is no reason to withhold a reply.
+    async fn take_as_vote(&self, request: &AskRequest, kind: Move) -> Option<Review> {
+        let helpful = match kind {
+            Move::SmallTalk(SmallTalk::Thanks) => true,
+            Move::Retry => false,
+            _ => return None,
+        };
+        let id =
+            request.follows.filter(|_| request.own_before().is_some_and(|own| !own.answer.is_empty()))?;
+        let vote = Vote::by_member_of(request.membership, helpful, &self.settings().feedback);
+        let cast =
+            async { self.cast(self.amend(id, None).await?, request.asker_id, vote, request.id.time()).await };
+        cast.await
+            .inspect_err(|error| tracing::warn!("an asker's word was not counted as a vote: {error}"))
+            .ok()?
     }
 
     pub(crate) async fn verify(&self, claim: Queued, language: Language) -> Result<Verdict, Error> {
@@ -207,14 +183,8 @@ impl GuildContext {
         Ok(query.admitted.search(limit).await?)
     }
 
-    async fn consult_documents(
-        &self,
-        admitted: Admitted,
-        language: Language,
-        logit_penalty: f64,
-    ) -> Result<Reply, Error> {
-        let options = AskOptions { logit_penalty, ..self.options(language).await };
-        let may_use_llm = options.may_use_llm;
+    async fn consult_documents(&self, admitted: Admitted, options: AskOptions) -> Result<Reply, Error> {
+        let (may_use_llm, language) = (options.may_use_llm, options.language);
         let reply = admitted.ask(options).await;
         self.settle_llm_calls(may_use_llm, calls_made(reply.as_ref().map(|reply| reply.llm_calls))).await;
         let mut reply = reply?;
@@ -230,72 +200,6 @@ impl GuildContext {
             threshold: self.own_threshold(),
             ..language.into()
         }
-    }
-
-    /// Without a reply from the documents, those of a staff answer.
-    fn measures(&self, reply: Option<&Reply>) -> Measures {
-        Measures {
-            level: reply.map_or(Level::High, |reply| reply.level),
-            confidence: reply.map_or(1.0, |reply| reply.confidence),
-            threshold: self.threshold(),
-            milliseconds: 0,
-            llm_failed: reply.is_some_and(|reply| reply.llm_failed),
-            signals: reply.map(|reply| reply.signals.clone()).unwrap_or_default(),
-            purpose: reply.map(|reply| reply.purpose),
-            models: models_of(&self.engine().decider()),
-        }
-    }
-
-    fn transcript(&self, message: &Message, request: &AskRequest, answer: &Answer) -> Transcript {
-        let say = |id| vec![self.engine().wording().say(request.language, id)];
-        let (shown, reasons) = match answer {
-            Answer::Documents { reply, .. } => (Text::of(reply), reply.reasons.clone()),
-            Answer::Staff { entry, unsure: None, .. } => (entry.answer.clone(), say("reason-staff-same")),
-            Answer::Staff { entry, .. } => (entry.answer.clone(), say("reason-staff-similar")),
-            Answer::Silence => (Text::default(), Vec::new()),
-        };
-        let is_own = request.before.as_ref().is_none_or(|before| before.asker_id == request.asker_id);
-        let earlier =
-            |before: &Transcript| if is_own { before.context() } else { ANOTHERS_QUESTION.to_owned() };
-        let kept = message.within(self.settings().limits.question_chars.get());
-        Transcript {
-            asker_id: request.asker_id,
-            asker_name: request.asker_name.clone(),
-            language: request.language,
-            question: message.whole(),
-            earlier: request.before.as_ref().map(earlier),
-            history: if is_own { kept.history().to_vec() } else { Vec::new() },
-            asked_back: matches!(answer, Answer::Documents { reply, .. } if reply.clarification.is_some()),
-            answer: shown,
-            reasons,
-            spot: None,
-        }
-    }
-
-    /// `false` if the asker has had themselves forgotten since they asked.
-    async fn record(
-        &self,
-        request: &AskRequest,
-        answer: &Answer,
-        measures: Measures,
-        transcript: &Transcript,
-    ) -> anyhow::Result<bool> {
-        let (mut change, id) = (self.ledger().change().await?, request.id);
-        let Some(asker) = change.person(request.asker_id, id, id.time()).await? else { return Ok(false) };
-        let mut exchange = Exchange::new(id, self.scope.clone(), asker, measures);
-        exchange.private = request.private || self.scope.guild.is_none();
-        match answer {
-            Answer::Documents { .. } => {}
-            Answer::Staff { id, unsure: None, .. } => {
-                (exchange.replied, exchange.staff_answer) = (Replied::FromStaff, Some(*id))
-            }
-            Answer::Staff { id, .. } => {
-                (exchange.replied, exchange.similar_answer) = (Replied::FromStaff, Some(*id))
-            }
-            Answer::Silence => exchange.replied = Replied::NotAtAll,
-        }
-        change.put_exchange(&exchange, transcript).await?;
-        change.commit().await.map(|()| true)
     }
 }
 

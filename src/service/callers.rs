@@ -1,6 +1,6 @@
 //! Who asks, and where.
 
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use crate::ledger::Guild;
 
@@ -31,6 +31,10 @@ pub(crate) struct Member {
 }
 
 impl Member {
+    pub(super) fn membership(&self) -> Duration {
+        self.since.and_then(|since| since.elapsed().ok()).unwrap_or_default()
+    }
+
     pub(crate) fn is_staff(&self, guild: &Guild) -> bool {
         self.is_admin || guild.staff_role.is_some_and(|role| self.roles.contains(&role))
     }

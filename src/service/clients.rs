@@ -7,11 +7,11 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::callers::client_user;
-use super::{Answer, AskRequest, Erased, Error, GuildContext, Service};
+use super::{Answer, Answered, AskRequest, Erased, Error, GuildContext, Service};
 use crate::confidence::Level;
 use crate::draft::Draft;
 use crate::engine::{Asker, Occasion, PageText, ReloadReport, Reply, Source, Verdict};
-use crate::ledger::{Entry, Id, Scope, Vote};
+use crate::ledger::{Entry, Id, Scope, Transcript, Vote};
 use crate::locale::Language;
 use crate::message::Message;
 
@@ -64,6 +64,34 @@ pub(crate) struct StaffAnswer {
 pub(crate) struct SearchResults {
     /// The best first.
     pub results: Vec<Source>,
+}
+
+pub(crate) enum ChatTurn {
+    SmallTalk(String),
+    /// With what the next turn follows up on.
+    Reply(Box<(Transcript, ClientReply)>),
+}
+
+impl ClientReply {
+    fn of(answered: Answered) -> Result<Self, Error> {
+        let staff_answer = |Entry { question, answer }: Entry, is_same_question| {
+            let answer = Draft { statements: answer.statements(), ..Draft::default() }.text();
+            StaffAnswer { question, answer, is_same_question }
+        };
+        let (reply, staff_answer) = match answered.answer {
+            Answer::Documents { reply, related } => (*reply, related.map(|entry| staff_answer(entry, false))),
+            Answer::Staff { entry, unsure: Some(reply), .. } => (*reply, Some(staff_answer(entry, false))),
+            Answer::Staff { entry, disclaimer, .. } => {
+                let (statements, sources) = (entry.answer.statements(), entry.answer.sources());
+                let reply = Reply::by_staff(statements, sources, answered.transcript.reasons, disclaimer);
+                (reply, Some(staff_answer(entry, true)))
+            }
+            Answer::SmallTalk(_) | Answer::Silence => {
+                return Err(anyhow::anyhow!("a question that was put to it went unanswered").into());
+            }
+        };
+        Ok(Self { reply, id: answered.is_recorded.then(|| answered.id.to_string()), staff_answer })
+    }
 }
 
 impl SearchResults {
@@ -121,27 +149,34 @@ impl Client {
             AskRequest::by(client_user(user.as_deref().unwrap_or_default()), "", self.language(language));
         let queued = here.queue(message, Asker { group: GROUP, person: user.map(|_| request.asker_id) })?;
         let answered = here.ask(queued, AskRequest { is_to_be_recorded, ..request }).await?;
-        let staff_answer = |Entry { question, answer }: Entry, is_same_question| {
-            let answer = Draft { statements: answer.statements(), ..Draft::default() }.text();
-            StaffAnswer { question, answer, is_same_question }
-        };
-        let (reply, staff_answer) = match answered.answer {
-            Answer::Documents { reply, related } => (*reply, related.map(|entry| staff_answer(entry, false))),
-            Answer::Staff { entry, unsure: Some(reply), .. } => (*reply, Some(staff_answer(entry, false))),
-            Answer::Staff { entry, disclaimer, .. } => {
-                let (statements, sources) = (entry.answer.statements(), entry.answer.sources());
-                let reply = Reply::by_staff(statements, sources, answered.transcript.reasons, disclaimer);
-                (reply, Some(staff_answer(entry, true)))
-            }
-            Answer::Silence => {
-                return Err(anyhow::anyhow!("a question that was put to it went unanswered").into());
-            }
-        };
-        if answered.is_recorded && reply.level == Level::Low && answered.has_reviewers {
-            let referred = here.delivered(answered.id, None).await;
+        let (id, has_reviewers) = (answered.id, answered.is_recorded && answered.has_reviewers);
+        let reply = ClientReply::of(answered)?;
+        if has_reviewers && reply.reply.level == Level::Low {
+            let referred = here.delivered(id, None).await;
             referred.map_or_else(|error| tracing::warn!("a low answer did not reach staff: {error}"), drop);
         }
-        Ok(ClientReply { reply, id: answered.is_recorded.then(|| answered.id.to_string()), staff_answer })
+        Ok(reply)
+    }
+
+    /// One turn of a conversation that the caller keeps, and nothing records.
+    pub(crate) async fn converse(&self, text: &str, before: Option<Transcript>) -> Result<ChatTurn, Error> {
+        let here = &self.0;
+        let usual = before.as_ref().map_or_else(|| self.language(None), |before| before.language);
+        let message = Message::posted(None, text, here.settings().limits.question_chars.get());
+        let language = here.language_for(&message.whole(), usual, false);
+        let request = AskRequest {
+            before,
+            is_conversation: true,
+            is_to_be_recorded: false,
+            ..AskRequest::by(0, "", language)
+        };
+        let answered = here.ask(here.queue(message, Asker { group: GROUP, person: None })?, request).await?;
+        Ok(match answered.answer {
+            Answer::SmallTalk(kind) => {
+                ChatTurn::SmallTalk(here.engine().wording().say(language, kind.message_id()))
+            }
+            _ => ChatTurn::Reply(Box::new((answered.transcript.clone(), ClientReply::of(answered)?))),
+        })
     }
 
     pub(crate) async fn verify(&self, claim: &str, language: Option<Language>) -> Result<Verdict, Error> {

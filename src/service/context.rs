@@ -37,6 +37,12 @@ impl Service {
             .map_or(&self.settings, |position| self.collections[position].engine.settings())
     }
 
+    /// Whether the collection that answers here could be that of a parent channel.
+    pub(crate) fn goes_by_parent(&self, place: Place) -> bool {
+        let bound: Vec<_> = self.served().flat_map(|settings| &settings.discord.channels).collect();
+        !bound.is_empty() && !bound.contains(&&Snowflake(place.channel))
+    }
+
     pub(super) fn position_of(&self, collection: &str) -> Option<usize> {
         self.collections.iter().position(|served| served.name() == collection)
     }

@@ -2,6 +2,7 @@
 //! answers, votes, reviews and background jobs.
 
 mod admin;
+mod answer;
 mod asking;
 mod backup;
 #[cfg(test)]
@@ -12,6 +13,7 @@ mod chart;
 mod clients;
 mod collection;
 mod context;
+mod conversation;
 mod error;
 mod feedback;
 mod gaps;
@@ -22,6 +24,8 @@ mod learning;
 mod notices;
 mod operator;
 mod rate_limiter;
+mod recording;
+mod request;
 mod reviews;
 mod rulings;
 mod sharing;
@@ -31,6 +35,7 @@ mod startup;
 mod stats;
 mod text;
 mod threads;
+mod withdrawal;
 
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -46,14 +51,15 @@ pub(crate) use crate::ledger::{
     Cause, Entry, Erased, Exchange, Guild, Id, Replied, Review, Ruling, Spot, Text, Thread, Transcript,
 };
 pub(crate) use admin::Overview;
-pub(crate) use asking::{Answer, Answered, AskRequest};
+pub(crate) use answer::{Answer, Answered};
 pub(crate) use backup::Summary;
 use budget::Budgets;
 pub(crate) use callers::{Member, Place};
 pub(crate) use chart::chart;
-pub(crate) use clients::{Client, ClientQuestion, ClientReply, SearchResults};
+pub(crate) use clients::{ChatTurn, Client, ClientQuestion, ClientReply, SearchResults};
 use collection::Collection;
 pub(crate) use context::{Admin, GuildContext};
+pub(crate) use conversation::Move;
 pub(crate) use error::Error;
 use error::refused;
 pub(crate) use gaps::{Gap, gaps_as_csv};
@@ -63,6 +69,7 @@ pub(crate) use learning::{Finding, RefitReport};
 pub(crate) use notices::Digest;
 pub(crate) use operator::{Operator, move_ledger};
 use rate_limiter::RateLimiter;
+pub(crate) use request::{AskRequest, Remark, Surroundings};
 pub(crate) use reviews::Referral;
 pub(crate) use rulings::{Case, Decision, Ruled, Staff};
 pub(crate) use staff_answers::Listed;
@@ -122,6 +129,11 @@ impl Service {
     /// Those of each collection.
     pub(crate) fn served(&self) -> impl Iterator<Item = &Settings> {
         self.engines().map(Engine::settings)
+    }
+
+    /// The settings of a collection whose fallback has no link to give.
+    pub(crate) fn without_help_url(&self) -> Option<&Settings> {
+        self.engines().find(|engine| !engine.has_help_url()).map(Engine::settings)
     }
 
     /// Whether the user may be refused in public once more. Otherwise they could have the bot flood a channel.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::{Client, Collection, RefitReport, Service};
+use super::{Client, Collection, Erased, RefitReport, Service};
 use crate::config::Settings;
 use crate::engine::{Occasion, ReloadReport};
 use crate::ledger::Ledger;
@@ -19,6 +19,17 @@ pub(crate) struct Operator {
 impl Service {
     pub(crate) fn operator(self: &Arc<Self>, collection: &str) -> Option<Operator> {
         Some(Operator { service: self.clone(), position: self.position_of(collection)? })
+    }
+
+    /// For someone who can't use `/forget`, as they have left every server that the bot is in.
+    pub(crate) async fn forget_for_operator(&self, user: u64) -> anyhow::Result<Erased> {
+        let state = self.settings.state();
+        ensure!(
+            self.ledger.exists(),
+            "{} holds no ledger; give --state the folder that the bot uses",
+            state.display()
+        );
+        Ok(self.forget(user).await?)
     }
 }
 

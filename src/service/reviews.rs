@@ -45,9 +45,8 @@ impl GuildContext {
         voter: &Member,
         helpful: bool,
     ) -> Result<Option<Review>, Error> {
-        let membership = voter.since.and_then(|since| since.elapsed().ok()).unwrap_or_default();
         let (arrived, vote) =
-            (SystemTime::now(), Vote::by_member_of(membership, helpful, &self.settings().feedback));
+            (SystemTime::now(), Vote::by_member_of(voter.membership(), helpful, &self.settings().feedback));
         self.cast(self.amend(id, Some(spot)).await?, voter.id, vote, arrived).await
     }
 

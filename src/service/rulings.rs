@@ -13,7 +13,7 @@ use crate::ledger::{
 
 /// A member who has been found to be of this guild's staff.
 pub(crate) struct Staff {
-    service: Arc<Service>,
+    pub(super) service: Arc<Service>,
     pub guild: u64,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::text::has_same_words;
 use super::{Error, GuildContext, feedback};
 use crate::index::{fold, terms, words};
-use crate::ledger::{Entry, Exchange, Id};
+use crate::ledger::{Entry, Exchange, Id, Text};
 use crate::locale::Language;
 use crate::models::cosine;
 
@@ -26,13 +26,17 @@ pub(super) struct Recalled {
 }
 
 impl GuildContext {
-    pub(super) async fn recall(&self, question: &str) -> Result<Recalled, Error> {
+    /// Leaves out the staff answers that the asker has `tried`.
+    pub(super) async fn recall(&self, question: &str, tried: &[Text]) -> Result<Recalled, Error> {
         // Without a guild there are no staff, and every exchange is private.
         if self.scope.guild.is_none() {
             return Ok(Recalled::default());
         }
         let mut answers = self.last_known_staff_answers().await;
-        answers.retain(|listed| listed.changed_pages.is_empty());
+        answers.retain(|listed| {
+            listed.changed_pages.is_empty()
+                && !tried.iter().any(|answer| answer.says_the_same_as(&listed.entry.answer))
+        });
         let judged = async { self.ledger().read().await?.judged(&self.scope, JUDGED_REMEMBERED).await };
         let mut judged = judged.await.unwrap_or_default();
         judged.retain(Exchange::is_open_to_staff);

@@ -1,9 +1,11 @@
 //! The answers that staff have confirmed or written. One is suspended for as long as a page that it
 //! relied on differs from what staff saw, however the index came to change.
 
+use std::time::SystemTime;
+
 use super::text::has_same_words;
-use super::{Admin, Error, GuildContext, Service, refused};
-use crate::ledger::{Cause, Change, Entry, Id, Review, Spot, StaffAnswer};
+use super::{Admin, Error, GuildContext, Place, Service, Staff, refused};
+use crate::ledger::{Cause, Change, Entry, Id, Review, Spot, StaffAnswer, Text};
 
 pub(crate) struct Listed {
     pub id: Id,
@@ -12,13 +14,41 @@ pub(crate) struct Listed {
     pub changed_pages: Vec<String>,
 }
 
-impl Admin {
-    /// Oldest first.
-    pub(crate) async fn staff_answers(&self) -> Result<Vec<Listed>, Error> {
-        let stored = self.ledger().read().await?.staff_answers(&self.scope).await?;
-        Ok(stored.into_iter().map(|answer| self.listed(answer)).collect())
+impl Staff {
+    /// Those of the collection that answers in this place, oldest first.
+    pub(crate) async fn answers(&self, place: Place) -> Result<Vec<Listed>, Error> {
+        let here = self.service.context(Place { guild: Some(self.guild), ..place }).await?;
+        let stored = here.ledger().read().await?.staff_answers(&here.scope).await?;
+        Ok(stored.into_iter().map(|answer| here.listed(answer)).collect())
     }
 
+    /// Adds one, or with an `id` rewrites it. Gives the cards of the reviews that this settles.
+    pub(crate) async fn write_answer(
+        &self,
+        place: Place,
+        id: Option<Id>,
+        question: String,
+        answer: &str,
+    ) -> Result<Vec<Spot>, Error> {
+        let here = self.service.context(Place { guild: Some(self.guild), ..place }).await?;
+        let mut change = here.ledger().change().await?;
+        let before = match id {
+            Some(id) => {
+                let stored = change.get::<StaffAnswer>(id).await?.filter(|stored| stored.scope == here.scope);
+                change.entry(&stored.ok_or_else(|| refused("refused-no-such-answer"))?)?.answer
+            }
+            None => Text::default(),
+        };
+        let entry = Entry { question, answer: before.brought_up_to_date(here.engine()).rewritten(answer)? };
+        let cards = here
+            .keep_staff_answer(&mut change, id.unwrap_or_else(|| Id::new(SystemTime::now())), &entry)
+            .await?;
+        change.commit().await?;
+        Ok(cards)
+    }
+}
+
+impl Admin {
     /// Gives the card of its review, if it had one.
     pub(crate) async fn remove_staff_answer(&self, id: Id) -> Result<Option<Spot>, Error> {
         let mut change = self.ledger().change().await?;

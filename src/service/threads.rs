@@ -1,8 +1,30 @@
 //! The threads that the bot takes part in.
 
 use super::last_known::quickly;
-use super::{Error, Service};
+use super::{Error, GuildContext, Member, Place, Service, refused};
 use crate::ledger::{Id, Thread};
+
+impl GuildContext {
+    /// Whether this is a post in a forum that an admin has named.
+    pub(crate) fn is_forum_post(&self, place: Place) -> bool {
+        place.parent.is_some_and(|forum| {
+            self.guild.forums.contains(&forum) || self.guild.solved_tags.contains_key(&forum)
+        })
+    }
+
+    /// The tag to set on a post, if its forum has one. Only whoever opened it, and staff, may call it solved.
+    pub(crate) fn solved_tag(
+        &self,
+        place: Place,
+        opened_by: Option<u64>,
+        member: &Member,
+    ) -> Result<Option<u64>, Error> {
+        if opened_by != Some(member.id) && !member.is_staff(&self.guild) {
+            return Err(refused("refused-not-your-post"));
+        }
+        Ok(place.parent.and_then(|forum| self.guild.solved_tags.get(&forum)).copied())
+    }
+}
 
 impl Service {
     /// `None` too while the ledger is away, so that a question in a thread is answered on its own.

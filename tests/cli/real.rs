@@ -106,3 +106,22 @@ fn real_models_do_not_take_an_option_for_the_default() {
         "supported"
     );
 }
+
+#[test]
+#[ignore = "downloads models"]
+fn real_init_tries_the_llm_keeps_its_key_private_and_ends_in_a_chat() {
+    let llm = FakeOpenAi::start();
+    let project =
+        Project::with_real_models().page("server.md", "# Server\n\nThe server listens on port 8080.\n");
+    llm.reply("OK");
+    llm.reply("The server listens on port 8080 [1].");
+    let typed = format!("\n\n{}\nmodel\nsesame\nWhich port does the server listen on?\n", llm.url());
+    let run = project.run_typing(&["init", "--interactive", "--config", "first.toml"], &typed).success();
+    assert!(run.stdout.contains("port 8080") && !run.stdout.contains("sesame"), "{}", run.stdout);
+    assert_eq!(llm.authorizations().last().unwrap(), "Bearer sesame");
+    #[cfg(unix)]
+    assert_eq!(
+        std::os::unix::fs::MetadataExt::mode(&project.path("first.toml").metadata().unwrap()) & 0o777,
+        0o600
+    );
+}

@@ -11,10 +11,15 @@ pub mod project;
 
 mod admin;
 mod ask;
+mod attachments;
 mod buttons;
+mod changes;
+mod conversation;
 mod documents;
+mod first_contact;
 mod guilds;
 mod insight;
+mod languages;
 mod learning;
 mod lifecycle;
 mod limits;
@@ -26,6 +31,7 @@ mod review;
 mod safety;
 mod search;
 mod settings;
+mod setup;
 mod staff_answers;
 mod stand_in;
 mod verify;
@@ -107,6 +113,11 @@ impl Scene {
         self.discord.invoke(staff(Invocation::menu_on(reply, "Review this answer")))
     }
 
+    /// All that the LLM has been sent as the user.
+    fn prompts(&self) -> String {
+        self.ai.chat_requests().iter().map(openai::stages::prompt).collect()
+    }
+
     /// Gives the bot the time to do what it should not. Each of these takes it more work than any message does.
     fn settle(&self) {
         for _ in 0..3 {
@@ -185,4 +196,20 @@ fn with_two_ports(config: &str) -> Scene {
     Scene::arranged(|project, _| {
         project.page("testing.md", page).config("threshold = 0.4\nsimilarity = { high = 0.4 }").config(config)
     })
+}
+
+const READS_POSTS: &str = "discord.message_content = true";
+
+fn mention(text: &str) -> Invocation {
+    Invocation::message(&format!("@Footnote {text}"))
+}
+
+fn with_forum(scene: Scene) -> Scene {
+    let settings = scene.discord.invoke(admin("set forum").option("forum", FORUM).option("answer", true));
+    assert_contains(settings.description(), &format!("Forums: <#{FORUM}>"));
+    scene
+}
+
+fn post(scene: &Scene, title: &str, body: &str) -> u64 {
+    scene.discord.open_post(title, Invocation::message(body).in_channel(FORUM))
 }

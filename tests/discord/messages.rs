@@ -3,22 +3,6 @@
 use crate::discord::Route;
 use crate::*;
 
-const READS_POSTS: &str = "discord.message_content = true";
-
-fn mention(text: &str) -> Invocation {
-    Invocation::message(&format!("@Footnote {text}"))
-}
-
-fn with_forum(scene: Scene) -> Scene {
-    let settings = scene.discord.invoke(admin("set forum").option("forum", FORUM).option("answer", true));
-    assert_contains(settings.description(), &format!("Forums: <#{FORUM}>"));
-    scene
-}
-
-fn post(scene: &Scene, title: &str, body: &str) -> u64 {
-    scene.discord.open_post(title, Invocation::message(body).in_channel(FORUM))
-}
-
 #[test]
 fn a_mention_is_answered_in_a_thread_and_followed_up_without_the_privileged_intent() {
     let scene = with_two_ports("");

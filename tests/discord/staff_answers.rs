@@ -123,3 +123,23 @@ fn a_second_source_suspends_nothing_and_a_changed_page_still_does() {
     scene.rule(&scene.discord.next_in(REVIEWS), "Correct", &[("answer", "It is now 9090. [1]")]);
     assert_contains(scene.ask(REWORDED).description(), "It is now 9090. [[1]](");
 }
+
+#[test]
+fn staff_add_and_edit_an_answer_without_anyone_having_asked() {
+    let scene = Scene::new("").staffed();
+    assert_refused(&scene.discord.invoke(Invocation::slash("answer add")), "staff");
+    let form = scene.discord.invoke(staff(Invocation::slash("answer add")));
+    let typed = [("question", OFF_TOPIC), ("answer", "About 78 °C.")];
+    assert_refused(&scene.discord.invoke(Invocation::submit(&form, &typed)), "staff");
+    scene.discord.invoke(staff(Invocation::submit(&form, &typed)));
+    assert_eq!(scene.ask(OFF_TOPIC).description(), "About 78 °C.");
+
+    let suggested = scene.discord.invoke(staff(Invocation::slash("answer edit").typing("answer", "boil")));
+    let form = scene
+        .discord
+        .invoke(staff(Invocation::slash("answer edit").option("answer", suggested.suggestions()[0].1)));
+    assert_eq!((form.input("question"), form.input("answer")), (Some(OFF_TOPIC), Some("About 78 °C.")));
+    scene.discord.invoke(staff(Invocation::submit(&form, &[("answer", "78.4 °C.")])));
+    assert_eq!(scene.ask(OFF_TOPIC).description(), "78.4 °C.");
+    assert_eq!(scene.discord.invoke(admin("answers list")).description().lines().count(), 1);
+}

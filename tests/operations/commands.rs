@@ -59,6 +59,49 @@ fn init_writes_the_flags_into_a_config_that_works_and_overwrites_nothing() {
 }
 
 #[test]
+fn init_asks_again_for_what_does_not_work_and_writes_nothing_until_all_is_answered() {
+    let (llm, project) = (FakeOpenAi::start(), Project::empty().page("server.md", server_page(8080)));
+    llm.script(openai::Scripted::raw(401, r#"{"error": {"message": "bad key"}}"#));
+    let run = project.run_typing(
+        &["init", "--interactive"],
+        &format!("nowhere\n\nno address\n\n{}\nm\nwrong\n", llm.url()),
+    );
+    for said in [
+        "FAILED  source nowhere",
+        "ok      source docs: pages: 1",
+        "FAILED  config",
+        "FAILED  llm",
+        "bad key",
+    ] {
+        assert_contains(&run.stdout, said);
+    }
+    run.fails_with(&["nothing was written"]);
+    assert!(!project.path("footnote.toml").exists());
+
+    project.run(&["init", "--docs", "docs", "--llm-url", &llm.url(), "--llm-model", "m"]).success();
+    let written = std::fs::read_to_string(project.path("footnote.toml")).unwrap();
+    assert_contains(written, &format!("[llm]\nurl = \"{}\"\nmodel = \"m\"\n", llm.url()));
+}
+
+#[test]
+fn chat_holds_a_conversation_alone_and_through_a_running_bot() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = manual(&ai.url());
+    let chat = || {
+        project
+            .run_typing(&["chat"], &format!("hi\n\n{QUESTION}\nthat didn't work\nthanks\n"))
+            .success()
+            .stdout
+    };
+    let alone = chat();
+    for said in ["Ask me a question", "port 8080", "No answer", "You're welcome!"] {
+        assert_eq!(alone.matches(said).count(), 1, "{said} in {alone}");
+    }
+    let _bot = Bot::start(&project, &discord);
+    assert_eq!(chat(), alone);
+}
+
+#[test]
 fn completions_need_no_config() {
     let project = Project::empty();
     project.write("footnote.toml", "broken");

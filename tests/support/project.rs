@@ -94,7 +94,14 @@ impl Project {
 
     /// Runs the binary to its end.
     pub fn run(&self, arguments: &[&str]) -> Run {
-        let output = self.command(arguments).output().unwrap();
+        self.run_typing(arguments, "")
+    }
+
+    /// The same, with `typed` on its standard input.
+    pub fn run_typing(&self, arguments: &[&str], typed: &str) -> Run {
+        let input = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&input, typed).unwrap();
+        let output = self.command(arguments).stdin(input.reopen().unwrap()).output().unwrap();
         Run {
             code: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),

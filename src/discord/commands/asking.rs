@@ -2,9 +2,9 @@
 
 use poise::serenity_prelude as serenity;
 
+use crate::discord::answering::Typed;
 use crate::discord::respond::{Audience, Call};
 use crate::discord::{Context, Failure, answering, render};
-use crate::message::Message;
 use crate::service::{AskRequest, GuildContext};
 
 #[poise::command(slash_command)]
@@ -12,6 +12,7 @@ pub(super) async fn ask(
     context: Context<'_>,
     question: String,
     private: Option<bool>,
+    attachment: Option<serenity::Attachment>,
 ) -> Result<(), Failure> {
     let call = Call::from(context);
     let here = call.context().await?;
@@ -20,9 +21,15 @@ pub(super) async fn ask(
         Some(thread) => here.exchange_for(&call.member, thread.latest).await.ok(),
         None => None,
     };
-    let before = before.map(|(_, transcript)| transcript);
-    let request = AskRequest { private, before, ..AskRequest::new(&call.member, call.voice.language) };
-    answering::answer(&call, &here, question.as_str().into(), request).await
+    let request =
+        AskRequest { private, ..AskRequest::new(&call.member, call.voice.language).following(before) };
+    answering::answer(
+        &call,
+        &here,
+        Typed { title: None, text: &question, attached: attachment.as_slice() },
+        request,
+    )
+    .await
 }
 
 // A public answer is for the message's author, so it is stored under their key.
@@ -36,9 +43,10 @@ pub(super) async fn ask_message(context: Context<'_>, message: serenity::Message
     let is_a_post = message.id.get() == message.channel_id.get();
     let title =
         context.interaction.channel.as_ref().and_then(|thread| thread.name.as_deref()).filter(|_| is_a_post);
-    let question = Message::posted(title, &message.content, here.settings().limits.question_chars.get());
+    let question = Typed { title, text: &message.content, attached: &message.attachments };
     let mut request = AskRequest {
         private: Audience::chosen(None, &here) == Audience::Asker,
+        message: Some(message.id.get()),
         ..AskRequest::new(&call.member, call.voice.language)
     };
     if !request.private {

@@ -31,7 +31,11 @@ const LOCALES: [&str; 32] = [
 pub(super) fn all(settings: &Settings, wording: &Wording) -> anyhow::Result<Vec<Command>> {
     let texts = Texts { wording, default: settings.reply_language() };
     let mut commands = vec![
-        texts.describe(asking::ask(), "command-ask", &["option-question", "option-private"])?,
+        texts.describe(
+            asking::ask(),
+            "command-ask",
+            &["option-question", "option-private", "option-attachment"],
+        )?,
         texts.describe(asking::verify(), "command-verify", &["option-claim", "option-private"])?,
         texts.describe(asking::search(), "command-search", &["option-query", "option-private"])?,
         texts.name_menu(asking::ask_message(), "menu-ask")?,
@@ -42,11 +46,18 @@ pub(super) fn all(settings: &Settings, wording: &Wording) -> anyhow::Result<Vec<
         command.guild_only = !settings.takes_dms();
         command.interaction_context = anywhere().filter(|_| settings.takes_dms());
     }
-    // Someone who has left the server must still be able to have their data erased.
+    // Erasure must be open to those whom a server does not let ask.
     for (command, id) in [(personal::help(), "command-help"), (personal::forget(), "command-forget")] {
         commands.push(Command { interaction_context: anywhere(), ..texts.describe(command, id, &[])? });
     }
     commands.push(texts.name_menu(reviewing::review_message(), "menu-review")?);
+    // Not under /admin, which staff who are no admins can't see.
+    let subcommands = vec![
+        texts.describe(reviewing::add(), "command-answer-add", &[])?,
+        texts.describe(reviewing::edit(), "command-answer-edit", &["option-staff-answer"])?,
+    ];
+    let answer = Command { name: "answer".into(), guild_only: true, subcommands, ..admin::group() };
+    commands.push(texts.describe(answer, "command-answer", &[])?);
     commands.push(admin_command(&texts)?);
     for command in &mut commands {
         // Installed on a user, /admin would work in any server that this user manages.
@@ -64,6 +75,7 @@ fn admin_command(texts: &Texts) -> anyhow::Result<Command> {
         texts.describe(settings::review(), "command-set-review", &["option-review-channel"])?,
         texts.describe(settings::staff(), "command-set-staff", &["option-staff-role"])?,
         texts.describe(settings::forum(), "command-set-forum", &["option-forum", "option-answer-posts"])?,
+        texts.describe(settings::solved(), "command-set-solved", &["option-forum", "option-solved-tag"])?,
         texts.describe(settings::channel(), "command-set-channel", &["option-channel", "option-listed"])?,
         texts.describe(settings::role(), "command-set-role", &["option-role", "option-listed"])?,
     ];
@@ -72,6 +84,7 @@ fn admin_command(texts: &Texts) -> anyhow::Result<Command> {
         texts.describe(reviewing::remove(), "command-answers-remove", &["option-staff-answer"])?,
     ];
     let subcommands = vec![
+        texts.describe(settings::setup(), "command-admin-setup", &[])?,
         texts.describe(admin::reload(), "command-admin-reload", &[])?,
         texts.describe(admin::status(), "command-admin-status", &[])?,
         texts.describe(admin::stats(), "command-admin-stats", &["option-days"])?,

@@ -41,9 +41,30 @@ pub(super) async fn review(context: Context<'_>) -> Result<(), Failure> {
 #[poise::command(slash_command)]
 pub(super) async fn list(context: Context<'_>) -> Result<(), Failure> {
     let call = Call::from(context);
-    let here = call.admin().await?;
-    call.after(Audience::Asker, async { Ok(render::staff_answers(call.voice, &here.staff_answers().await?)) })
-        .await
+    let staff = call.staff().await?;
+    call.after(Audience::Asker, async {
+        Ok(render::staff_answers(call.voice, &staff.answers(call.place).await?))
+    })
+    .await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn add(context: Context<'_>) -> Result<(), Failure> {
+    let call = Call::from(context);
+    call.staff().await?;
+    call.open_form(render::staff_answer_form(call.voice, None)).await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn edit(
+    context: Context<'_>,
+    #[autocomplete = "suggest"] answer: String,
+) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let answers = call.staff().await?.answers(call.place).await?;
+    let chosen = answers.iter().find(|listed| listed.id.to_string() == answer.trim());
+    let chosen = chosen.ok_or_else(|| Failure::refused("refused-no-such-answer"))?;
+    call.open_form(render::staff_answer_form(call.voice, Some(chosen))).await
 }
 
 #[poise::command(slash_command)]
@@ -63,8 +84,10 @@ pub(super) async fn remove(
 }
 
 async fn suggest(context: Context<'_>, typed: &str) -> CreateAutocompleteResponse {
-    let Ok(here) = Call::from(context).admin().await else { return CreateAutocompleteResponse::new() };
-    let answers = warn("the staff answers could not be read", here.staff_answers().await).unwrap_or_default();
+    let call = Call::from(context);
+    let Ok(staff) = call.staff().await else { return CreateAutocompleteResponse::new() };
+    let answers =
+        warn("the staff answers could not be read", staff.answers(call.place).await).unwrap_or_default();
     let matching = answers
         .iter()
         .rev()

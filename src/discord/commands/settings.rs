@@ -1,4 +1,4 @@
-//! `/admin set`, `/admin pause` and `/admin resume`, which take effect at once and are kept in the ledger.
+//! `/admin setup`, `/admin set`, `/admin pause` and `/admin resume`, which take effect at once and are kept in the ledger.
 
 use std::collections::BTreeSet;
 
@@ -6,8 +6,37 @@ use poise::serenity_prelude::{ChannelId, RoleId};
 
 use crate::discord::post::Post;
 use crate::discord::respond::{Audience, Call};
-use crate::discord::{Context, Failure, render};
+use crate::discord::{Context, Failure, render, setup};
 use crate::service::Guild;
+
+#[poise::command(slash_command)]
+pub(super) async fn setup(context: Context<'_>) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let here = call.admin().await?;
+    call.after(Audience::Asker, setup::overview(&call, &here)).await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn solved(
+    context: Context<'_>,
+    #[channel_types("Forum")] forum: ChannelId,
+    tag: Option<String>,
+) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let here = call.admin().await?;
+    let work = async {
+        let tag = match tag {
+            Some(name) => Some(setup::tag_named(&call, forum, &name).await?),
+            None => None,
+        };
+        let edit = move |guild: &mut Guild| match tag {
+            Some(tag) => drop(guild.solved_tags.insert(forum.get(), tag)),
+            None => drop(guild.solved_tags.remove(&forum.get())),
+        };
+        setup::overview(&call, &here.configure(edit).await?).await
+    };
+    call.after(Audience::Asker, work).await
+}
 
 #[poise::command(slash_command)]
 pub(super) async fn threshold(

@@ -9,7 +9,7 @@ use crate::confidence::Level;
 use crate::engine::Reply;
 use crate::service::{Answer, Answered, Entry};
 
-/// `None` if the bot stays silent.
+/// `None` if there is nothing that needs a card.
 pub(in crate::discord) fn answered(voice: Voice, answered: &Answered) -> Option<CreateEmbed> {
     let echo = Echo::of(&answered.transcript);
     match &answered.answer {
@@ -17,7 +17,7 @@ pub(in crate::discord) fn answered(voice: Voice, answered: &Answered) -> Option<
         Answer::Staff { entry, unsure, disclaimer, .. } => {
             Some(staff::staff_answer(voice, echo, entry, unsure.is_none(), disclaimer.as_deref()))
         }
-        Answer::Silence => None,
+        Answer::SmallTalk(_) | Answer::Silence => None,
     }
 }
 

@@ -165,7 +165,7 @@ mod tests {
     use crate::locale::{Language, Wording};
 
     fn wording() -> Wording {
-        Wording::new(&Default::default()).unwrap()
+        Wording::new(&Default::default(), None).unwrap()
     }
 
     #[test]

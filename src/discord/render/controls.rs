@@ -1,13 +1,14 @@
-//! Buttons and forms.
+//! Buttons, menus and forms.
 
 use poise::serenity_prelude::{
-    ButtonStyle, CreateActionRow, CreateButton, CreateInputText, CreateModal, InputTextStyle,
+    ButtonStyle, CreateActionRow, CreateButton, CreateInputText, CreateModal, CreateSelectMenu,
+    CreateSelectMenuKind, InputTextStyle,
 };
 
 use super::{Voice, fit, markdown};
 use crate::confidence::Level;
-use crate::discord::control::{Control, ReaderAction, StaffAction};
-use crate::service::{Answer, Answered, Case, Cause, Id};
+use crate::discord::control::{Control, ReaderAction, StaffAction, Step};
+use crate::service::{Answer, Answered, Case, Cause, Id, Listed};
 
 pub(in crate::discord) const QUESTION_INPUT: &str = "question";
 pub(in crate::discord) const ANSWER_INPUT: &str = "answer";
@@ -19,11 +20,16 @@ const HINT_LIMIT: usize = 100;
 const INPUT_LIMIT: u16 = 4000;
 const STAFF_QUESTION_LIMIT: u16 = 300;
 
-pub(in crate::discord) fn reader_buttons(voice: Voice, answered: &Answered) -> Vec<CreateButton> {
-    use ReaderAction::{FollowUp, Helpful, Human, NotHelpful, Search, Why};
+pub(in crate::discord) fn reader_buttons(
+    voice: Voice,
+    answered: &Answered,
+    is_forum_post: bool,
+) -> Vec<CreateButton> {
+    use ReaderAction::{FollowUp, Helpful, Human, NotHelpful, Search, Solved, Why};
     let actions: &[_] = match &answered.answer {
         _ if !answered.is_recorded => &[],
         Answer::Documents { reply, .. } if reply.level == Level::None => &[Search, Why, FollowUp, Human],
+        _ if is_forum_post => &[Helpful, NotHelpful, Why, FollowUp, Human, Solved],
         _ => &[Helpful, NotHelpful, Why, FollowUp, Human],
     };
     let offered = actions.iter().filter(|action| **action != Human || answered.has_reviewers);
@@ -59,6 +65,12 @@ pub(in crate::discord) fn apply_button(voice: Voice, proposal: u64) -> CreateBut
     button(voice, Control::ApplyCalibration(proposal))
 }
 
+pub(super) fn menu(voice: Voice, step: Step, kind: CreateSelectMenuKind) -> CreateSelectMenu {
+    let control = Control::Setup(step);
+    let hint = fit::shorten(&voice.say(appearance(control).0), HINT_LIMIT);
+    CreateSelectMenu::new(control.to_string(), kind).placeholder(hint).min_values(0)
+}
+
 fn button(voice: Voice, control: Control) -> CreateButton {
     let (label, style) = appearance(control);
     CreateButton::new(control.to_string()).label(fit::shorten(&voice.say(label), BUTTON_LIMIT)).style(style)
@@ -74,6 +86,7 @@ fn appearance(control: Control) -> (&'static str, ButtonStyle) {
                 ReaderAction::Human => "button-human",
                 ReaderAction::Search => "button-search",
                 ReaderAction::FollowUp => "button-follow-up",
+                ReaderAction::Solved => return ("button-solved", ButtonStyle::Success),
             };
             (label, ButtonStyle::Secondary)
         }
@@ -85,6 +98,10 @@ fn appearance(control: Control) -> (&'static str, ButtonStyle) {
         },
         Control::NextReview => ("button-next", ButtonStyle::Primary),
         Control::ApplyCalibration(_) => ("button-apply", ButtonStyle::Primary),
+        Control::StaffAnswer(_) => ("form-staff-answer", ButtonStyle::Primary),
+        Control::Setup(Step::Review) => ("setup-review", ButtonStyle::Primary),
+        Control::Setup(Step::Staff) => ("setup-staff", ButtonStyle::Primary),
+        Control::Setup(Step::Forums) => ("setup-forums", ButtonStyle::Primary),
     }
 }
 
@@ -108,6 +125,22 @@ pub(in crate::discord) fn ruling_form(voice: Voice, action: StaffAction, case: &
         inputs.push(filled(input(voice, "form-answer", ANSWER_INPUT), &case.answer.editable(), INPUT_LIMIT));
     }
     form(voice, Control::Staff(action, case.id), inputs)
+}
+
+/// Empty for a new one.
+pub(in crate::discord) fn staff_answer_form(voice: Voice, listed: Option<&Listed>) -> CreateModal {
+    let (question, answer) = listed
+        .map(|listed| (listed.entry.question.clone(), listed.entry.answer.editable()))
+        .unwrap_or_default();
+    let inputs = vec![
+        filled(
+            input(voice, "form-staff-question", QUESTION_INPUT).max_length(STAFF_QUESTION_LIMIT),
+            &question,
+            STAFF_QUESTION_LIMIT,
+        ),
+        filled(input(voice, "form-answer", ANSWER_INPUT), &answer, INPUT_LIMIT),
+    ];
+    form(voice, Control::StaffAnswer(listed.map(|listed| listed.id)), inputs)
 }
 
 pub(in crate::discord) fn correction_form(voice: Voice, control: Control) -> CreateModal {

@@ -70,7 +70,7 @@ mod tests {
             sources::tests::source(1, "A", Some("https://example.org/a")),
             sources::tests::source(2, "B", None),
         ];
-        let wording = Wording::new(&Default::default()).unwrap();
+        let wording = Wording::new(&Default::default(), None).unwrap();
         answer(
             Voice { wording: &wording, language: Language::ENGLISH },
             &statements.collect::<Vec<_>>(),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::world::{self, ADMIN_ROLE, GENERAL, World, direct_channel, id_of};
+use super::world::{self, ADMIN_ROLE, BOT_ROLE, GENERAL, STAFF_ROLE, World, direct_channel, id_of};
 use super::{APPLICATION_ID, Reply, text};
 
 /// The permission that implies all others.
@@ -13,7 +13,7 @@ pub const MANAGE_GUILD: u64 = 1 << 5;
 const MEMBER: u64 = (1 << 10) | (1 << 11) | (1 << 31);
 
 pub(super) const COMMAND: u64 = 2;
-const PRESS: u64 = 3;
+pub(super) const PRESS: u64 = 3;
 pub(super) const AUTOCOMPLETE: u64 = 4;
 pub(super) const SUBMISSION: u64 = 5;
 const NO_INTERACTION: u64 = 0;
@@ -33,6 +33,8 @@ pub struct Invocation {
     is_newcomer: bool,
     locale: String,
     outdated: bool,
+    /// Each as Discord describes it, with its contents.
+    pub(super) attachments: Vec<(Value, Vec<u8>)>,
 }
 
 impl Invocation {
@@ -64,6 +66,19 @@ impl Invocation {
         let button = button.unwrap_or_else(|| panic!("no button {label:?} in {reply:#?}"));
         let press = Self::new(PRESS, json!({"custom_id": button["custom_id"], "component_type": 2}));
         Self { message: reply.message.clone(), ..press }.in_channel(reply.channel())
+    }
+
+    /// A choice of channels or roles, in the menu with this placeholder.
+    #[track_caller]
+    pub fn select(reply: &Reply, placeholder: &str, chosen: &[u64]) -> Self {
+        let menu = reply.components().find(|menu| menu["placeholder"] == placeholder);
+        let menu = menu.unwrap_or_else(|| panic!("no menu {placeholder:?} in {reply:#?}"));
+        let values: Vec<_> = chosen.iter().map(u64::to_string).collect();
+        let choice = Self::new(
+            PRESS,
+            json!({"custom_id": menu["custom_id"], "component_type": menu["type"], "values": values}),
+        );
+        Self { message: reply.message.clone(), ..choice }.in_channel(reply.channel())
     }
 
     /// A form, sent with these inputs changed and the others as they were filled in.
@@ -105,12 +120,26 @@ impl Invocation {
             is_newcomer: false,
             locale: "en-US".to_owned(),
             outdated: false,
+            attachments: Vec::new(),
         }
     }
 
     /// Adds an option. A channel or a role is given by its id.
     pub fn option(mut self, name: &str, value: impl Into<Value>) -> Self {
         innermost(&mut self.data).push(json!({"name": name, "value": value.into()}));
+        self
+    }
+
+    /// Adds a file to a message, or to a command as its `attachment`.
+    pub fn attaching(mut self, name: &str, contents: impl Into<Vec<u8>>) -> Self {
+        let (contents, url) = (contents.into(), format!("https://cdn.discordapp.com/attachments/{name}"));
+        let kind = if name.ends_with(".png") { "image/png" } else { "text/plain; charset=utf-8" };
+        let described = json!({"id": "700", "filename": name, "size": contents.len(), "url": url, "proxy_url": url, "content_type": kind});
+        if self.kind == COMMAND {
+            self.data["resolved"]["attachments"]["700"] = described.clone();
+            self = self.option("attachment", "700");
+        }
+        self.attachments.push((described, contents));
         self
     }
 
@@ -230,6 +259,14 @@ impl Invocation {
             || replied_to.is_some_and(|stored| stored.is_posted);
         let content = if has_content_intent || is_for_the_bot { text(&self.data) } else { "" };
         let mut message = world::message(id, self.channel(), self.user.clone(), content);
+        if has_content_intent || is_for_the_bot {
+            message["attachments"] =
+                self.attachments.iter().map(|(described, _)| described.clone()).collect();
+        }
+        let mentioned = [BOT_ROLE, STAFF_ROLE]
+            .into_iter()
+            .filter(|role| text(&self.data).contains(&format!("<@&{role}>")));
+        message["mention_roles"] = mentioned.map(|role| role.to_string()).collect();
         if let Some(stored) = replied_to {
             (message["type"], message["referenced_message"]) = (19.into(), stored.message.clone());
         }

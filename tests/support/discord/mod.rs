@@ -5,6 +5,7 @@
 
 mod gateway;
 mod invocation;
+mod people;
 mod reply;
 mod rest;
 pub mod rules;
@@ -27,7 +28,6 @@ use world::{Stored, World};
 pub const TOKEN: &str = "stand-in.bot.token";
 /// The bot's application, and its user.
 pub const APPLICATION_ID: u64 = 4242;
-const MESSAGE_CONTENT_INTENT: u64 = 1 << 15;
 /// Long enough for the real models on a busy machine. No test measures speed by it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -80,6 +80,16 @@ pub enum Route {
     Post,
     /// Starting a thread from a message.
     OpenThread,
+    /// Renaming, reopening or tagging a thread.
+    EditThread,
+    /// Looking up a channel.
+    Channel,
+    /// Reading a thread's messages.
+    History,
+    /// Adding a reaction.
+    React,
+    /// Downloading an attachment.
+    Attachment,
 }
 
 struct Interaction {
@@ -101,7 +111,11 @@ impl Discord {
         let (rest, gateway) = (listen(), listen());
         let url = format!("http://{}", rest.local_addr().unwrap());
         let gateway_url = format!("ws://{}", gateway.local_addr().unwrap());
-        let shared = Arc::new(Shared { gateway_url, state: Mutex::default(), changed: Condvar::new() });
+        let shared = Arc::new(Shared {
+            gateway_url,
+            state: Mutex::new(State { world: World::new(), ..State::default() }),
+            changed: Condvar::new(),
+        });
         runtime.spawn(rest::serve(rest, shared.clone()));
         runtime.spawn(gateway::serve(gateway, shared.clone()));
         Self { url, shared, _runtime: runtime }
@@ -153,6 +167,7 @@ impl Discord {
         let mut prepared = Vec::new();
         for (invocation, id) in invocations.into_iter().zip(1000 + state.interactions.len() as u64..) {
             let (kind, channel, message) = (invocation.kind, invocation.channel(), state.world.new_id());
+            state.host_attachments(&invocation);
             let payload = invocation.interaction(id, &commands, &state.world);
             // serenity drops what it can't parse in silence, which would look like a hung bot.
             serde_json::from_value::<serenity::all::Interaction>(payload.clone())
@@ -168,23 +183,6 @@ impl Discord {
             Pending { shared: &self.shared, id }
         };
         prepared.into_iter().map(dispatch).collect()
-    }
-
-    /// Sends an ordinary message, and gives its id.
-    pub fn say(&self, message: Invocation) -> u64 {
-        let mut state = self.shared.state();
-        let id = state.world.new_id();
-        state.deliver(id, &message);
-        id
-    }
-
-    /// Makes the message a new post in the forum that it is in, and gives the post's thread.
-    pub fn open_post(&self, title: &str, message: Invocation) -> u64 {
-        let mut state = self.shared.state();
-        let id = state.world.new_id();
-        state.world.open_thread(id, message.channel(), message.author(), title);
-        state.deliver(id, &message.in_channel(id));
-        id
     }
 
     /// Waits for the bot's next post in a channel. Responses to interactions are not among them.
@@ -207,16 +205,29 @@ impl Discord {
     pub fn reread(&self, reply: &Reply) -> Reply {
         Reply::of(&self.shared.state().world.messages[&reply.id()], reply.deferred)
     }
+
+    /// Waits for the bot to change it.
+    pub fn edited(&self, reply: &Reply) -> Reply {
+        self.shared.wait_for("an edit", |state| {
+            let stored = &state.world.messages[&reply.id()];
+            (stored.message != reply.message).then(|| Reply::of(stored, reply.deferred))
+        })
+    }
+
+    /// Waits for the bot to react to this message.
+    pub fn reaction_to(&self, message: u64) {
+        self.shared.wait_for("a reaction", |state| state.world.reacted_to.contains(&message).then_some(()));
+    }
+
+    /// Waits until that part of a channel has this value.
+    pub fn expect_of_channel(&self, id: u64, part: &str, value: &Value) {
+        self.shared.wait_for(&format!("{part} = {value}"), |state| {
+            (state.world.channels[&id][part] == *value).then_some(())
+        });
+    }
 }
 
 impl State {
-    fn deliver(&mut self, id: u64, message: &Invocation) {
-        let intents = self.identifies.last().and_then(|identify| identify["intents"].as_u64()).unwrap_or(0);
-        let payload = message.message_event(id, intents & MESSAGE_CONTENT_INTENT != 0, &self.world);
-        serde_json::from_value::<serenity::all::Message>(payload.clone()).expect("a valid message");
-        self.dispatch("MESSAGE_CREATE", payload);
-    }
-
     fn response_to(&self, interaction: u64) -> Option<&Stored> {
         self.world.messages.get(&self.interactions[&interaction].message)
     }

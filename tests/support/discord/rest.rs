@@ -10,12 +10,14 @@ use axum::{Json, Router, extract};
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
-use super::invocation::{AUTOCOMPLETE, SUBMISSION};
-use super::world::{self, OTHER_REVIEWS, REVIEWS, STAFF_ROLE, id_of};
+use super::invocation::{AUTOCOMPLETE, PRESS, SUBMISSION};
+use super::world::{self, BOT_ROLE, OTHER_REVIEWS, REVIEWS, STAFF_ROLE, id_of};
 use super::{APPLICATION_ID, Interaction, Route, Shared, State, TOKEN, invocation, rules, text};
 
 const TIME_TO_ACKNOWLEDGE: Duration = Duration::from_secs(3);
 const INVALID_WEBHOOK_TOKEN: u16 = 50027;
+const THREAD_ARCHIVED: u32 = 50083;
+const THREAD_LOCKED: u32 = 160_005;
 
 /// Why Discord would refuse a request.
 type Violation = String;
@@ -39,6 +41,11 @@ async fn handle(
     let application = APPLICATION_ID.to_string();
     shared.change(|state| {
         let outcome = match (method.as_str(), &path.split('/').skip(1).collect::<Vec<_>>()[..]) {
+            ("GET", ["unversioned"]) if !is_authorised => {
+                let file =
+                    state.world.attachments.get(uri.path()).cloned().ok_or("no such attachment".to_owned());
+                unless_planned(state, Route::Attachment, |_| Ok(file?.into_response()))
+            }
             ("GET", ["gateway"]) => unless_planned(state, Route::Gateway, |_| {
                 Ok(Json(json!({"url": shared.gateway_url})).into_response())
             }),
@@ -68,7 +75,9 @@ async fn handle(
             ("PATCH", ["webhooks", id, token, "messages", "@original"]) if *id == application => {
                 unless_planned(state, Route::EditOriginal, |state| edit_original(state, token, &body, file))
             }
-            (method, route) if is_authorised => as_the_bot(state, method, route, &body),
+            (method, route) if is_authorised => {
+                as_the_bot(state, method, route, uri.query().unwrap_or_default(), &body)
+            }
             _ => Err("no such route, or the wrong id or token".to_owned()),
         };
         outcome.unwrap_or_else(|violation| {
@@ -79,14 +88,44 @@ async fn handle(
 }
 
 /// The routes that need the bot's token, apart from registration.
-fn as_the_bot(state: &mut State, method: &str, route: &[&str], body: &Value) -> Result<Response, Violation> {
+fn as_the_bot(
+    state: &mut State,
+    method: &str,
+    route: &[&str],
+    query: &str,
+    body: &Value,
+) -> Result<Response, Violation> {
     let found = |id: &str| {
         let channel = id.parse().ok().and_then(|id| state.world.channel(id));
         channel.ok_or("no such channel")
     };
     let reply = match (method, route) {
         ("GET", ["guilds", id]) => world::guild(id),
-        ("GET", ["channels", id]) => found(id)?,
+        ("GET", ["users", "@me"]) => invocation::user(APPLICATION_ID, "Footnote"),
+        ("GET", ["guilds", _, "members", id]) if *id == APPLICATION_ID.to_string() => json!({
+            "user": invocation::user(APPLICATION_ID, "Footnote"), "roles": [BOT_ROLE.to_string()],
+            "deaf": false, "mute": false, "flags": 0,
+        }),
+        ("GET", ["channels", id]) => {
+            let channel = found(id)?;
+            return unless_planned(state, Route::Channel, |_| Ok(Json(channel).into_response()));
+        }
+        ("PATCH", ["channels", id]) => {
+            let thread = id_of(&found(id)?["id"]);
+            return unless_planned(state, Route::EditThread, |state| edit_thread(state, thread, body));
+        }
+        ("GET", ["channels", id, "messages"]) => {
+            let before = query.split('&').find_map(|pair| pair.strip_prefix("before=")?.parse().ok());
+            let history = state.world.history(id_of(&found(id)?["id"]), before.unwrap_or(u64::MAX));
+            return unless_planned(state, Route::History, |_| Ok(Json(history).into_response()));
+        }
+        ("PUT", ["channels", _, "messages", id, "reactions", _, "@me"]) => {
+            let id = id.parse().map_err(|_| "no such message")?;
+            return unless_planned(state, Route::React, |state| {
+                state.world.reacted_to.push(id);
+                Ok(StatusCode::NO_CONTENT.into_response())
+            });
+        }
         ("POST", ["users", "@me", "channels"]) => {
             found(&world::direct_channel(id_of(&body["recipient_id"])).to_string())?
         }
@@ -118,6 +157,9 @@ fn as_the_bot(state: &mut State, method: &str, route: &[&str], body: &Value) -> 
             let message = &stored.ok_or("no such message")?.message;
             let (id, channel) = (id_of(&message["id"]), id_of(&message["channel_id"]));
             rules::check_message(body)?;
+            if is_thread_that_is(state, channel, "archived") {
+                return Ok(coded_refusal(StatusCode::BAD_REQUEST, THREAD_ARCHIVED));
+            }
             state.world.write(id, channel, body).message.clone()
         }
         _ => return Err("no such route".to_owned()),
@@ -125,7 +167,34 @@ fn as_the_bot(state: &mut State, method: &str, route: &[&str], body: &Value) -> 
     Ok(Json(reply).into_response())
 }
 
+fn is_thread_that_is(state: &State, channel: u64, closed: &str) -> bool {
+    state.world.channels.get(&channel).is_some_and(|thread| thread["thread_metadata"][closed] == true)
+}
+
+fn edit_thread(state: &mut State, id: u64, body: &Value) -> Result<Response, Violation> {
+    if is_thread_that_is(state, id, "locked") {
+        return Ok(coded_refusal(StatusCode::FORBIDDEN, THREAD_LOCKED));
+    }
+    if is_thread_that_is(state, id, "archived") && body["archived"] != false {
+        return Ok(coded_refusal(StatusCode::BAD_REQUEST, THREAD_ARCHIVED));
+    }
+    let thread = state.world.channels.get_mut(&id).filter(|thread| thread["parent_id"].is_string());
+    let thread = thread.ok_or("only a thread may be changed")?;
+    thread["thread_metadata"]["archived"] = false.into();
+    for part in ["name", "applied_tags"].into_iter().filter(|part| !body[part].is_null()) {
+        thread[part] = body[part].clone();
+    }
+    Ok(Json(&thread).into_response())
+}
+
+/// A message reopens an archived thread, unless that is locked.
 fn post(state: &mut State, channel: u64, body: &Value) -> Result<Response, Violation> {
+    if is_thread_that_is(state, channel, "locked") {
+        return Ok(coded_refusal(StatusCode::FORBIDDEN, THREAD_LOCKED));
+    }
+    if is_thread_that_is(state, channel, "archived") {
+        edit_thread(state, channel, &json!({"archived": false}))?;
+    }
     let pings: Vec<_> = rules::items(&body["allowed_mentions"]["roles"]).iter().map(id_of).collect();
     let mut body = body.clone();
     if pings == [STAFF_ROLE] && [REVIEWS, OTHER_REVIEWS].contains(&channel) {
@@ -148,7 +217,7 @@ fn unless_planned(
         Some(code @ 1000..) => {
             let status =
                 if code == INVALID_WEBHOOK_TOKEN { StatusCode::UNAUTHORIZED } else { StatusCode::FORBIDDEN };
-            Ok((status, Json(json!({"code": code, "message": "a planned refusal"}))).into_response())
+            Ok(coded_refusal(status, code.into()))
         }
         Some(status) => Ok(refusal(StatusCode::from_u16(status).unwrap(), "a planned failure")),
     }
@@ -190,13 +259,14 @@ fn respond(state: &mut State, token: &str, body: &Value) -> Result<Response, Vio
         }
         (Some(4), _) => rules::check_message(data)?,
         (Some(5), _) => rules::check_mentions(data)?,
+        (Some(6), PRESS) => {}
         (Some(9), _) => rules::check_form(data)?,
         (other, _) => return Err(format!("{other:?} is no response")),
     }
     interaction.first_response = Some(body.clone());
     interaction.acknowledged_after = interaction.sent.elapsed();
     let (id, channel) = (interaction.message, interaction.channel);
-    if body["type"] != 5 {
+    if body["type"] != 5 && body["type"] != 6 {
         let stored = state.world.write(id, channel, data);
         stored.is_private = is_private(body);
         for part in ["custom_id", "choices"].into_iter().filter(|part| !data[part].is_null()) {
@@ -223,7 +293,9 @@ fn edit_original(
 }
 
 fn is_private(first_response: &Value) -> bool {
-    first_response["data"]["flags"].as_u64().is_some_and(|flags| flags & 64 != 0)
+    // The only message with menus, and so the only one that is updated, is private.
+    first_response["type"] == 6
+        || first_response["data"]["flags"].as_u64().is_some_and(|flags| flags & 64 != 0)
 }
 
 /// The JSON, and the file if the body is a multipart form with one.
@@ -240,6 +312,10 @@ fn read_body(headers: &HeaderMap, body: &[u8]) -> (Value, Option<Vec<u8>>) {
     };
     let json = serde_json::from_slice(part("payload_json").as_deref().unwrap_or(body));
     (json.unwrap_or(Value::Null), part("files[0]"))
+}
+
+fn coded_refusal(status: StatusCode, code: u32) -> Response {
+    (status, Json(json!({"code": code, "message": "a planned refusal"}))).into_response()
 }
 
 fn refusal(status: StatusCode, message: &str) -> Response {

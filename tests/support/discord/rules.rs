@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::text;
 
 /// The locales that Discord has for our languages. It has no `nb`, and no bare `en` or `es`.
-const LOCALES: [&str; 5] = ["en-US", "en-GB", "es-ES", "es-419", "no"];
+const LOCALES: [&str; 10] = ["en-US", "en-GB", "es-ES", "es-419", "no", "de", "fr", "pt-BR", "ja", "it"];
 
 type Checked = Result<(), String>;
 
@@ -44,7 +44,13 @@ fn check_components(holder: &Value, rows: RangeInclusive<usize>, label_limit: us
         within("components in a row", items(&row["components"]).len(), 1..=5)?;
         for component in items(&row["components"]) {
             let longest_value = component["max_length"].as_u64().unwrap_or(4000) as usize;
-            within("label", length(text(&component["label"])), 1..=label_limit)?;
+            if component["type"].as_u64() > Some(4) {
+                let most = component["max_values"].as_u64().unwrap_or(1) as usize;
+                within("components beside a menu", items(&row["components"]).len(), 1..=1)?;
+                within("default values", items(&component["default_values"]).len(), 0..=most.min(25))?;
+            } else {
+                within("label", length(text(&component["label"])), 1..=label_limit)?;
+            }
             within("custom_id", length(text(&component["custom_id"])), 1..=100)?;
             within("placeholder", length(text(&component["placeholder"])), 0..=100)?;
             within("value", length(text(&component["value"])), 0..=longest_value)?;

@@ -28,7 +28,13 @@ pub const OTHER_REVIEWS: u64 = 311;
 pub const STAFF_ROLE: u64 = 400;
 /// A role with Manage Server.
 pub const ADMIN_ROLE: u64 = 401;
+/// The role that Discord made for the bot.
+pub const BOT_ROLE: u64 = 402;
+/// The tags of [`FORUM`]. Every post starts with the first.
+pub const TAGS: [(u64, &str); 2] = [(600, "Bug"), (601, "Solved")];
 
+/// What the bot's invitation asks for.
+const INVITED_WITH: u64 = 309_237_763_136;
 const TEXT: u8 = 0;
 const DIRECT: u8 = 1;
 const THREAD: u8 = 11;
@@ -39,9 +45,16 @@ pub fn direct_channel(user: u64) -> u64 {
     9_000_000 + user
 }
 
+#[derive(Default)]
 pub(super) struct World {
-    channels: BTreeMap<u64, Value>,
+    pub channels: BTreeMap<u64, Value>,
     pub messages: BTreeMap<u64, Stored>,
+    /// People's messages, as the bot would see them.
+    pub said: BTreeMap<u64, Value>,
+    /// By their paths.
+    pub attachments: BTreeMap<String, Vec<u8>>,
+    /// The messages that the bot has reacted to.
+    pub reacted_to: Vec<u64>,
     latest_id: u64,
 }
 
@@ -55,9 +68,9 @@ pub(super) struct Stored {
     pub file: Option<Vec<u8>>,
 }
 
-impl Default for World {
-    fn default() -> Self {
-        let mut world = Self { channels: BTreeMap::new(), messages: BTreeMap::new(), latest_id: 10_000 };
+impl World {
+    pub(super) fn new() -> Self {
+        let mut world = Self { latest_id: 10_000, ..Self::default() };
         let first = [GENERAL, REVIEWS, LOUNGE].map(|id| (id, GUILD, TEXT));
         let second = [OTHER_GENERAL, OTHER_REVIEWS].map(|id| (id, OTHER_GUILD, TEXT));
         for (id, guild, kind) in first.into_iter().chain(second).chain([(FORUM, GUILD, FORUM_KIND)]) {
@@ -65,11 +78,34 @@ impl Default for World {
                 json!({"id": id.to_string(), "guild_id": guild.to_string(), "type": kind, "name": "channel"});
             world.channels.insert(id, channel);
         }
+        let tags = TAGS.map(|(id, name)| json!({"id": id.to_string(), "name": name, "moderated": false}));
+        world.channels.get_mut(&FORUM).unwrap()["available_tags"] = json!(tags);
         world
     }
-}
 
-impl World {
+    /// The latest first. A thread on a message in a channel starts with a reference to that.
+    pub(super) fn history(&self, channel: u64, before: u64) -> Vec<Value> {
+        let by_the_bot =
+            self.messages.values().filter(|stored| !stored.is_private).map(|stored| &stored.message);
+        let mut all: Vec<_> = self
+            .said
+            .values()
+            .chain(by_the_bot)
+            .filter(|said| id_of(&said["channel_id"]) == channel)
+            .cloned()
+            .collect();
+        if let Some(starter) =
+            self.said.get(&channel).filter(|starter| id_of(&starter["channel_id"]) != channel)
+        {
+            let mut reference = message(channel + 1, channel, user(APPLICATION_ID, "Footnote"), "");
+            (reference["type"], reference["referenced_message"]) = (21.into(), starter.clone());
+            all.push(reference);
+        }
+        all.retain(|said| id_of(&said["id"]) < before);
+        all.sort_by_key(|said| std::cmp::Reverse((said["type"] != 21, id_of(&said["id"]))));
+        all
+    }
+
     pub(super) fn new_id(&mut self) -> u64 {
         self.latest_id += 1;
         self.latest_id
@@ -90,6 +126,8 @@ impl World {
             "name": name,
             "parent_id": parent.to_string(),
             "owner_id": owner.to_string(),
+            "applied_tags": Vec::from_iter((parent == FORUM).then(|| TAGS[0].0.to_string())),
+            "thread_metadata": {"archived": false, "locked": false, "auto_archive_duration": 1440},
         });
         self.channels.insert(id, thread.clone());
         thread
@@ -149,10 +187,11 @@ pub(super) fn role(id: u64) -> Value {
         "color": 0,
         "colors": {"primary_color": 0, "secondary_color": null, "tertiary_color": null},
         "hoist": false,
-        "managed": false,
-        "mentionable": true,
+        "managed": id == BOT_ROLE,
+        "tags": if id == BOT_ROLE { json!({"bot_id": APPLICATION_ID.to_string()}) } else { json!({}) },
+        "mentionable": id != ADMIN_ROLE,
         "position": 1,
-        "permissions": if id == ADMIN_ROLE { MANAGE_GUILD } else { 0 }.to_string(),
+        "permissions": match id { ADMIN_ROLE => MANAGE_GUILD, BOT_ROLE => INVITED_WITH, _ => 0 }.to_string(),
     })
 }
 
@@ -161,7 +200,7 @@ pub(super) fn guild(id: &str) -> Value {
         "id": id,
         "name": "guild",
         "owner_id": "99",
-        "roles": [role(STAFF_ROLE), role(ADMIN_ROLE)],
+        "roles": ([id.parse().unwrap(), STAFF_ROLE, ADMIN_ROLE, BOT_ROLE].map(role)),
         "emojis": [],
         "stickers": [],
         "features": [],
