@@ -7,9 +7,9 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     && cp target/release/footnote /footnote
 
 FROM debian:bookworm-slim
-# The HTTP clients refuse to start without certificates, and git fetches repository sources.
+# The HTTP clients refuse to start without certificates, and git fetches repository sources, some over SSH.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates git \
+    && apt-get install --yes --no-install-recommends ca-certificates git openssh-client \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --no-create-home --home-dir /data footnote \
     && install --directory --owner footnote --group footnote /data

@@ -2,7 +2,7 @@
 # docker compose --profile ollama up --detach    with a local LLM; see docs/operations.md
 # docker compose --profile postgres up --detach  with the ledger in PostgreSQL; see docs/storage.md
 #
-# Put DISCORD_TOKEN, FOOTNOTE_DOCS_URL and any other variables in a file named .env beside this one.
+# Put DISCORD_TOKEN, FOOTNOTE_DOCS_FOLDER and any other variables in a file named .env beside this one.
 name: footnote
 
 services:
@@ -18,7 +18,7 @@ services:
         target: /data/footnote.toml
     volumes:
       - data:/data
-      - ${FOOTNOTE_DOCS_FOLDER:?set it in .env to the folder that holds the documents}:/docs:ro
+      - ${FOOTNOTE_DOCS_FOLDER:?set it in .env to the project folder with the documents and their site config}:/docs:ro
     read_only: true
     tmpfs: [/tmp]
     cap_drop: [ALL]

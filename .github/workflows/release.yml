@@ -17,11 +17,14 @@ jobs:
     strategy:
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
-          - { os: macos-14, target: aarch64-apple-darwin }
+          # The container's older glibc lets the binary run on more systems than the runner's would.
+          - { os: ubuntu-24.04, container: "rust:1.95-bookworm", target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95-bookworm", target: aarch64-unknown-linux-gnu }
+          - { os: macos-15, target: aarch64-apple-darwin }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     env:
+      # Cargo.toml tells cargo-binstall this name.
       NAME: footnote-${{ github.ref_name }}-${{ matrix.target }}
     steps:
       - uses: actions/checkout@v4
