@@ -33,6 +33,8 @@ use task::{ControlRequest, Task};
 
 /// Each question that waits for the LLM has one, and those must not starve the rest.
 const BLOCKING_THREADS: usize = 4096;
+/// In a debug build, the futures of a Discord interaction outgrow the usual two megabytes.
+const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Parser)]
 #[command(name = "footnote", version, about)]
@@ -141,6 +143,7 @@ pub fn main() -> ExitCode {
     let outcome = tokio::runtime::Builder::new_multi_thread()
         .enable_all()
         .max_blocking_threads(BLOCKING_THREADS)
+        .thread_stack_size(STACK_BYTES)
         .build()
         .map_err(anyhow::Error::from)
         .and_then(|runtime| {

@@ -26,7 +26,8 @@ pub(super) async fn answer(
     Typed { title, text, attached }: Typed<'_>,
     mut request: AskRequest,
 ) -> Result<(), Failure> {
-    let message = attachments::question(here, title, text, attached, &mut request);
+    // Whoever types at the bot is told of the limit, so nothing is cut here.
+    let message = attachments::question(title, text, attached, usize::MAX, &mut request);
     request.language = here.language_for(&message.whole(), request.language, true);
     let question = here.admit(call.place, &call.member, message)?;
     let audience = if request.private { Audience::Asker } else { Audience::Channel };

@@ -30,10 +30,10 @@ pub(super) struct Attachments {
 
 /// What was typed. Without any words it names the attachments, so that there is something to show and to store.
 pub(super) fn question(
-    here: &GuildContext,
     title: Option<&str>,
     text: &str,
     attached: &[Attachment],
+    longest: usize,
     request: &mut AskRequest,
 ) -> Message {
     let is_wordless = title.is_none() && text.trim().is_empty() && !attached.is_empty();
@@ -41,7 +41,7 @@ pub(super) fn question(
         (is_wordless, !attached.is_empty());
     let names: Vec<_> = attached.iter().map(|attachment| format!("📎 {}", attachment.filename)).collect();
     let text = if is_wordless { &names.join(" ") } else { text };
-    Message::posted(title, text, here.settings().limits.question_chars.get())
+    Message::posted(title, text, longest)
 }
 
 impl Attachments {

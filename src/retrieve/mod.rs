@@ -54,7 +54,12 @@ pub(crate) fn retrieve(
 impl Evidence {
     pub(crate) fn retain(&mut self, is_kept: impl Fn(&Hit) -> bool) {
         for search in &mut self.searches {
-            search.candidates.retain(|candidate| is_kept(&candidate.excerpt.hit));
+            for gone in search.candidates.extract_if(.., |candidate| !is_kept(&candidate.excerpt.hit)) {
+                if let Some(at) = search.cosines.iter().position(|cosine| *cosine == gone.excerpt.hit.cosine)
+                {
+                    search.cosines.remove(at);
+                }
+            }
         }
     }
 

@@ -113,7 +113,7 @@ impl GuildContext {
             self.settings().limits.deadline_seconds.0,
             self.recall(&question, &reading.tried),
         );
-        let Recalled { same, similar, logit_penalty } =
+        let Recalled { same, similar, nearby, logit_penalty } =
             recalled.await.map_err(|_| crate::Error::Timeout)??;
         let staff =
             |(id, entry), unsure| Answer::Staff { id, entry, unsure, disclaimer: self.disclaimer(language) };
@@ -148,6 +148,7 @@ impl GuildContext {
             _ if reply.is_chatter && request.is_conversation => Answer::SmallTalk(SmallTalk::Acknowledgement),
             _ if reply.level < Level::Medium && request.unprompted => Answer::Silence,
             Some(similar) if reply.level < Level::Medium => staff(similar, Some(reply)),
+            None if reply.level < Level::Medium => Answer::Documents { reply, related: nearby },
             related => Answer::Documents { reply, related: related.map(|(_, entry)| entry) },
         };
         Ok((answer, measures))

@@ -1,6 +1,7 @@
 //! What a message is to the conversation that it is part of, and what the engine is asked because of that.
 
 use super::{AskRequest, GuildContext};
+use crate::index::{terms, words};
 use crate::ledger::{Text, Transcript};
 use crate::locale::Language;
 use crate::message::{Message, SmallTalk, prose};
@@ -69,7 +70,8 @@ impl GuildContext {
         let found = match SmallTalk::of(text, usual) {
             Some((SmallTalk::Acknowledgement, _)) => usual,
             Some((_, language)) => language,
-            None if query.is_foreign => query.language,
+            None if query.is_foreign && reads_as(query.language, usual, &prose(text)) => query.language,
+            None if query.is_foreign => usual,
             None if is_command || Language::of(&prose(text), usual) == usual => usual,
             None => query.language,
         };
@@ -145,4 +147,12 @@ impl GuildContext {
         };
         question.following(&history).within(self.settings().limits.question_chars.get()).attaching(files)
     }
+}
+
+/// On a short text the detector often errs, so the little words must not speak for the usual language.
+fn reads_as(found: Language, usual: Language, text: &str) -> bool {
+    let stop_words =
+        |language| words(text).filter(|word| word.len() > 1 && terms(word, language).is_empty()).count();
+    let for_usual = stop_words(usual);
+    stop_words(found) > for_usual || (for_usual == 0 && !text.is_ascii())
 }

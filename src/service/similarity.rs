@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::text::has_same_words;
 use super::{Error, GuildContext, feedback};
+use crate::document::plain_text;
 use crate::index::{fold, terms, words};
 use crate::ledger::{Entry, Exchange, Id, Text};
 use crate::locale::Language;
@@ -22,6 +23,9 @@ pub(super) struct Recalled {
     pub same: Option<(Id, Entry)>,
     /// Failing that, the one to the nearest question on its topic.
     pub similar: Option<(Id, Entry)>,
+    /// Failing that too, one that is near when its answer's words count as well. It is too often beside the point
+    /// to stand in for a reply.
+    pub nearby: Option<Entry>,
     pub logit_penalty: f64,
 }
 
@@ -43,10 +47,17 @@ impl GuildContext {
         if answers.is_empty() && judged.is_empty() {
             return Ok(Recalled::default());
         }
-        let staff_questions = answers.iter().map(|listed| Known::Text(&listed.entry.question));
-        let known: Vec<Known> = staff_questions.chain(judged.iter().map(Known::Exchange)).collect();
+        let wholes: Vec<String> = answers.iter().map(|listed| with_answer(&listed.entry)).collect();
+        let staff_questions = answers.iter().map(|listed| &listed.entry.question);
+        let texts = staff_questions.chain(&wholes).map(|text| Known::Text(text));
+        let known: Vec<Known> = texts.chain(judged.iter().map(Known::Exchange)).collect();
         let cosines = self.cosines(question, &known).await?;
-        let (to_answers, to_judged) = cosines.split_at(answers.len());
+        let (to_answers, rest) = cosines.split_at(answers.len());
+        let (to_wholes, to_judged) = rest.split_at(answers.len());
+        // Twice as far as a topic reaches.
+        let is_near = |cosine: f32| f64::from(cosine) >= 2.0 * self.engine().topic_similarity() - 1.0;
+        let nearby = answers.iter().zip(to_wholes).max_by(|a, b| a.1.total_cmp(b.1));
+        let nearby = nearby.filter(|(_, cosine)| is_near(**cosine)).map(|(listed, _)| listed.entry.clone());
         let is_on_topic = |cosine: f32| f64::from(cosine) >= self.engine().topic_similarity();
 
         let on_topic = judged.into_iter().zip(to_judged).filter(|(_, cosine)| is_on_topic(**cosine));
@@ -59,13 +70,14 @@ impl GuildContext {
         // Of equals this takes the last, which is the newest.
         Ok(match ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) {
             Some((true, _, listed)) => {
-                Recalled { same: Some((listed.id, listed.entry)), similar: None, logit_penalty }
+                Recalled { same: Some((listed.id, listed.entry)), similar: None, nearby: None, logit_penalty }
             }
             nearest => {
                 let similar = nearest.filter(|(_, cosine, _)| is_on_topic(*cosine));
                 Recalled {
                     same: None,
                     similar: similar.map(|(_, _, listed)| (listed.id, listed.entry)),
+                    nearby,
                     logit_penalty,
                 }
             }
@@ -104,6 +116,10 @@ impl GuildContext {
             }
         }
     }
+}
+
+fn with_answer(entry: &Entry) -> String {
+    format!("{}\n{}", entry.question, plain_text(entry.answer.lines.iter().map(|line| &line.unit)))
 }
 
 /// An earlier question. An exchange's is decrypted only if its vector is not kept.

@@ -54,7 +54,8 @@ fn the_example_config_loads_as_it_is_and_with_every_key_set() {
     let all_set: Vec<&str> =
         example.lines().map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line)).collect();
     assert!(all_set.contains(&"threshold = 0.5"));
-    for text in [example, &all_set.join("\n")] {
+    let locales = concat!("locales = '", env!("CARGO_MANIFEST_DIR"), "/data/locales'");
+    for text in [example, &all_set.join("\n").replace("locales = \"locales\"", locales)] {
         footnote::Config::from_toml(text).unwrap();
     }
 }

@@ -64,7 +64,10 @@ fn the_fallback_follows_the_askers_locale() {
 #[test]
 fn a_locale_without_wording_gets_the_collections_language() {
     let scene = Scene::new("language = 'es'");
-    assert_contains(scene.discord.invoke(ask(OFF_TOPIC).locale("ja")).description(), "No he encontrado");
+    assert_contains(
+        scene.discord.invoke(ask("¿Cuál es la receta de la tortilla?").locale("ko")).description(),
+        "No he encontrado",
+    );
     assert_contains(scene.discord.command("ask")["description"].as_str().unwrap(), "Haz una pregunta");
 }
 

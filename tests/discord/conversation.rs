@@ -25,7 +25,9 @@ fn small_talk_gets_a_line_or_a_reaction_and_is_no_gap() {
 fn the_askers_thanks_count_as_helpful_unless_they_are_for_someone_else() {
     let scene = Scene::new(READS_POSTS);
     let threads = [QUESTION, BACKUPS].map(|question| scene.discord.say(mention(question)));
-    threads.map(|thread| scene.discord.next_in(thread));
+    for thread in threads {
+        scene.discord.next_in(thread);
+    }
     scene.discord.say(Invocation::message("It is set in the config.").in_channel(threads[0]).by(2, "Grace"));
     scene.discord.say(Invocation::message("thanks!").in_channel(threads[0]));
     scene
@@ -37,7 +39,9 @@ fn the_askers_thanks_count_as_helpful_unless_they_are_for_someone_else() {
 
 #[test]
 fn what_did_not_work_is_voted_down_and_gets_another_attempt_and_a_human() {
-    let scene = with_two_ports(READS_POSTS).staffed();
+    let page = "# Testing\n\nTests use port 9999.\n";
+    let config = format!("threshold = 0.2\nsimilarity = {{ high = 0.2, medium = 0.2 }}\n{READS_POSTS}");
+    let scene = Scene::arranged(|project, _| project.page("testing.md", page).config(&config)).staffed();
     let thread = scene.discord.say(mention(QUESTION));
     assert_contains(scene.discord.next_in(thread).description(), "port 8080");
     scene.discord.say(Invocation::message("that didn't work").in_channel(thread));
@@ -99,7 +103,7 @@ fn the_near_sections_under_the_fallback_can_be_turned_off() {
             Scene::new(&format!("threshold = 0.99\nsimilarity = {{ high = 1.0, medium = 1.0 }}\n{config}"));
         let fallback = scene.ask(QUESTION);
         assert_contains(fallback.description(), DOCS_URL);
-        assert_eq!(fallback.text().contains("server#port"), is_listed, "{fallback:#?}");
+        assert_eq!(fallback.text().contains("server.html#port"), is_listed, "{fallback:#?}");
         assert!(!fallback.text().contains("8080"));
     }
 }

@@ -31,7 +31,7 @@ fn each_guild_has_its_own_documents_language_links_and_limits() {
     );
     assert_contains(scene.ask(QUESTION).description(), "port 8080");
     assert_eq!(scene.ask(DEPOSIT).footer(), "○○○ No answer");
-    let fallback = invoke(there(ask(QUESTION).locale("ja")));
+    let fallback = invoke(there(ask("Hvilken port er det som brukes av serveren?").locale("ko")));
     assert!(fallback.description().starts_with("Jeg fant ikke") && !fallback.text().contains(DOCS_URL));
     assert!(!invoke(there(Invocation::slash("search").option("query", "port"))).text().contains("8080"));
     assert!(!invoke(verify("The deposit may be six months of rent.")).text().contains("law.example.org"));

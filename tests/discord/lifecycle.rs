@@ -31,13 +31,19 @@ fn every_command_and_option_is_described_in_three_languages() {
 }
 
 #[test]
+fn with_no_link_in_the_settings_or_the_documents_the_bot_does_not_connect() {
+    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
+    let project = Project::with_embeddings(&ai.url()).page("a.md", "Some text.").config("docs = 'docs'");
+    Bot::spawn(&project, &discord, TOKEN).finish().fails_with(&["FOOTNOTE_DOCS_URL", "support_url"]);
+    assert!(discord.identifies().is_empty());
+}
+
+#[test]
 fn bad_settings_are_refused_before_anything_is_indexed() {
     let (ai, discord) = (FakeOpenAi::start(), Discord::start());
-    let without_link = Project::with_embeddings(&ai.url()).page("a.md", "Some text.").config("docs = 'docs'");
     let wordy = manual(&ai).config(&format!("wording.no.command-ask = '{}'", "ord ".repeat(30)));
     for (project, token, phrases) in [
         (manual(&ai), "", ["no token", "DISCORD_TOKEN"]),
-        (without_link, TOKEN, ["FOOTNOTE_DOCS_URL", "support_url"]),
         (wordy, TOKEN, ["wording.no.command-ask", "1 to 100"]),
     ] {
         Bot::spawn(&project, &discord, token).finish().fails_with(&phrases);

@@ -95,6 +95,16 @@ fn a_reply_to_a_similar_question_takes_its_staff_answer_along_if_retracted_but_n
 }
 
 #[test]
+fn a_rewording_in_the_answers_words_gets_it_beneath_the_fallback() {
+    let scene = Scene::new("").staffed();
+    teach_refunds(&scene, &scene.ask(REFUNDS), "Money comes back in cash at the desk.");
+    let fallback = scene.ask("Money back in cash?");
+    assert_eq!(fallback.footer(), "○○○ No answer");
+    assert!(fallback.text().contains(REFUNDS) && fallback.text().contains("at the desk"), "{fallback:#?}");
+    assert!(!scene.ask(OFF_TOPIC).text().contains("at the desk"));
+}
+
+#[test]
 fn an_answer_relies_on_the_page_that_it_read_though_a_reload_overtook_it() {
     let scene = Scene::new("").staffed();
     scene.ai.hold(QUESTION);

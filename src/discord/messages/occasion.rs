@@ -47,7 +47,9 @@ impl Heard<'_> {
         request.message = Some(self.message.id.get());
         let title =
             self.channel.as_ref().filter(|_| self.is_first_in_thread()).map(|channel| channel.name.as_str());
-        let posted = attachments::question(&here, title, &self.text, &self.message.attachments, &mut request);
+        let longest = here.settings().limits.question_chars.get();
+        let posted =
+            attachments::question(title, &self.text, &self.message.attachments, longest, &mut request);
         let kind = here.move_of(&posted.whole(), &request);
 
         let occasion = if self
