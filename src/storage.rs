@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, ensure};
+use backon::BlockingRetryable;
 
 pub(crate) const FORMAT_FILE: &str = "format-version";
 /// sled's lock can outlive its last owner for a moment.
-const LOCK_RETRIES: u32 = 10;
+const LOCK_PAUSES: [Duration; 10] = [Duration::from_millis(100); 10];
 
 /// With less than this free, a database would fail again at once.
 const LEAST_ROOM: usize = 1 << 20;
@@ -79,19 +80,13 @@ impl Format {
         })?;
         self.check_version(state)?;
         let config = sled::Config::new().path(&folder).cache_capacity(self.cache_bytes);
-        let mut retries = 0;
-        loop {
-            match config.open() {
-                Err(sled::Error::Io(error)) if error.to_string().contains("could not acquire lock") => {
-                    ensure!(retries < LOCK_RETRIES, crate::Error::StateLocked(state.to_owned()));
-                    retries += 1;
-                    std::thread::sleep(Duration::from_millis(100));
-                }
-                Err(sled::Error::Io(error)) if let Some(fault) = Unwritable::of(&error, &folder) => {
-                    return Err(fault.into());
-                }
-                opened => return opened.with_context(|| self.unreadable(&folder)),
+        let is_locked = |error: &sled::Error| error.to_string().contains("could not acquire lock");
+        match (|| config.open()).retry(LOCK_PAUSES.into_iter()).when(is_locked).call() {
+            Err(error) if is_locked(&error) => Err(crate::Error::StateLocked(state.to_owned()).into()),
+            Err(sled::Error::Io(error)) if let Some(fault) = Unwritable::of(&error, &folder) => {
+                Err(fault.into())
             }
+            opened => opened.with_context(|| self.unreadable(&folder)),
         }
     }
 

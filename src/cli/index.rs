@@ -15,5 +15,6 @@ pub(super) async fn run(operator: &Operator, output: Output) -> anyhow::Result<P
 }
 
 fn report(done: &ReloadReport) -> String {
-    [done.changes(), done.skipped_by_reason(), vec![done.totals()]].concat().join("\n")
+    let warnings = done.warnings.iter().map(|warning| format!("\nwarning: {warning}")).collect();
+    [done.changes(), done.skipped_by_reason(), vec![done.totals()], warnings].concat().join("\n")
 }

@@ -3,6 +3,7 @@
 
 use std::time::{Duration, Instant};
 
+use backon::Retryable;
 use governor::{DefaultDirectRateLimiter, Quota};
 use tokio::sync::Mutex;
 
@@ -32,19 +33,13 @@ impl Backend for Relay {
     async fn call(&self, call: ToolCall) -> Result<String, String> {
         self.rate.check().map_err(|_| crate::http::TOO_MANY_REQUESTS)?;
         let deadline = Instant::now() + self.settings.limits.deadline_seconds.0;
-        loop {
-            match self.attempt(call.clone()).await {
-                Ok(Printout { text, failure, .. }) => return failure.map_or(Ok(text), Err),
-                // Another agent's call has it, or a bot that is starting.
-                Err(error)
-                    if matches!(error.downcast_ref(), Some(Error::StateLocked(_)))
-                        && Instant::now() < deadline =>
-                {
-                    tokio::time::sleep(RETRY_AFTER).await;
-                }
-                Err(error) => return Err(format!("{error:#}")),
-            }
-        }
+        // Another agent's call has it, or a bot that is starting.
+        let is_busy = |error: &anyhow::Error| {
+            matches!(error.downcast_ref(), Some(Error::StateLocked(_))) && Instant::now() < deadline
+        };
+        let attempts = (|| self.attempt(call.clone())).retry(std::iter::repeat(RETRY_AFTER)).when(is_busy);
+        let Printout { text, failure, .. } = attempts.await.map_err(|error| format!("{error:#}"))?;
+        failure.map_or(Ok(text), Err)
     }
 }
 

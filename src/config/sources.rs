@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, anyhow, bail, ensure};
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Seconds, WebUrl};
@@ -21,7 +21,11 @@ pub(crate) struct Source {
     pub generator: Option<Generator>,
     /// Where this source is published, if not at the collection's docs URL.
     pub docs_url: Option<WebUrl>,
-    pub version: Option<String>,
+    pub versions: Versions,
+    /// Whether a site's translations are read beside its pages in the collection's language.
+    pub translations: bool,
+    /// Whether the published site's sitemap may be asked for links.
+    pub sitemap: bool,
     /// How often a running bot reads it again. With none, only an admin does.
     pub refresh: Option<Duration>,
 }
@@ -42,14 +46,40 @@ pub(crate) struct Repository {
 }
 
 /// The program that publishes a folder, and so decides its links.
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Generator {
     MdBook,
     MkDocs,
     Docusaurus,
     Sphinx,
+    Hugo,
+    VitePress,
+    Starlight,
+    Jekyll,
+    GitBook,
+    Wiki,
+    Obsidian,
     GitHub,
+    /// None that we know, so none is looked for.
+    #[serde(rename = "none")]
+    Other,
+}
+
+/// Which versions of the docs are read.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Versions {
+    Latest,
+    All,
+    /// Never empty.
+    Named(Vec<String>),
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "`versions` must be \"all\", or a list such as [\"2.0\", \"1.4\"]")]
+enum WrittenVersions {
+    Word(String),
+    List(Vec<String>),
 }
 
 /// The `include` and `exclude` globs.
@@ -74,6 +104,9 @@ struct Written {
     generator: Option<Generator>,
     docs_url: Option<WebUrl>,
     version: Option<String>,
+    versions: Option<WrittenVersions>,
+    translations: bool,
+    sitemap: Option<bool>,
     auto_refresh: Option<bool>,
     refresh_seconds: Option<Seconds>,
 }
@@ -146,6 +179,9 @@ impl Written {
         let path = percent_encoding::percent_decode_str(url.path()).decode_utf8_lossy();
         let segments: Vec<&str> = path.split('/').filter(|segment| !["", "-"].contains(segment)).collect();
         let (owner, name, branch, folder) = match segments[..] {
+            [owner, name, "wiki" | "wikis", ..] => {
+                return Some(Self::git(url.join(&format!("/{owner}/{name}.wiki.git")).ok()?.as_str()));
+            }
             [owner, name] => (owner, name, None, String::new()),
             [owner, name, "tree" | "blob", branch, ref folder @ ..]
             | [owner, name, "src", "branch", branch, ref folder @ ..] => {
@@ -216,7 +252,15 @@ impl TryFrom<Written> for Source {
             filter: Filter { include: globs(&written.include)?, exclude: globs(&written.exclude)? },
             generator: written.generator,
             docs_url: written.docs_url,
-            version: written.version,
+            versions: match (written.version, written.versions) {
+                (None, None) => Versions::Latest,
+                (Some(name), None) => Versions::Named(vec![name]),
+                (None, Some(WrittenVersions::Word(word))) if word == "all" => Versions::All,
+                (None, Some(WrittenVersions::List(names))) if !names.is_empty() => Versions::Named(names),
+                _ => bail!("set either `version` to one version, or `versions` to a list of them or \"all\""),
+            },
+            translations: written.translations,
+            sitemap: written.sitemap.unwrap_or(true),
             refresh: written.auto_refresh.unwrap_or(true).then_some(every),
         })
     }
@@ -284,6 +328,10 @@ mod tests {
             assert!(matches!(location(url), Location::Git(_)), "{url}");
             assert_eq!(Source::from_shorthand(url).unwrap().name(), "manual");
         }
+        let Location::Git(wiki) = location("https://github.com/team/manual/wiki/Home") else {
+            panic!("no clone")
+        };
+        assert_eq!(wiki.url, "https://github.com/team/manual.wiki.git");
         let folder = Repository {
             url: "https://github.com/team/manual".into(),
             branch: Some("v2".into()),
@@ -315,7 +363,9 @@ mod tests {
             ("git = 'a'\nsubfolder = '../b'", "inside the repository"),
             ("git = 'a'\nbranch = '--force'", "name of a branch"),
             ("path = 'a'\nexclude = ['[a']", "the glob [a"),
-            ("path = 'a'\ngenerator = 'hugo'", "mkdocs"),
+            ("path = 'a'\ngenerator = 'hexo'", "mkdocs"),
+            ("path = 'a'\nversions = 2", "a list such as"),
+            ("path = 'a'\nversion = '1'\nversions = 'all'", "either `version`"),
             ("url = 'https://example.org'\nrequests_per_second = nan", "0.01 or more"),
         ] {
             let error = toml::from_str::<Source>(written).unwrap_err();

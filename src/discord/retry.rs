@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use backon::Retryable;
 use poise::serenity_prelude::{self as serenity, HttpError, StatusCode};
 
 /// Well inside the 3 s that an interaction waits for its acknowledgement.
@@ -44,14 +45,7 @@ async fn with_pauses<T, F: Future<Output = serenity::Result<T>>>(
     pauses: &[u64],
     send: impl Fn() -> F,
 ) -> serenity::Result<T> {
-    for &pause in pauses {
-        match once(send()).await {
-            Err(error) if is_passing(&error) => {}
-            outcome => return outcome,
-        }
-        tokio::time::sleep(Duration::from_millis(pause)).await;
-    }
-    once(send()).await
+    (|| once(send())).retry(pauses.iter().copied().map(Duration::from_millis)).when(is_passing).await
 }
 
 fn is_passing(error: &serenity::Error) -> bool {

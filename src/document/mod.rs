@@ -10,9 +10,10 @@ mod passage;
 pub(crate) mod provision;
 mod sentences;
 mod unit;
+pub(crate) mod version;
 mod window;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub(crate) use link::Link;
 pub(crate) use passage::{Passage, cut_into_passages};
@@ -20,7 +21,7 @@ pub(crate) use unit::{Kind, Unit, lay_out, plain_text, units_of};
 pub(crate) use window::Window;
 
 /// One document, as read from a source.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Page {
     /// Unique in its collection, with `/` as the separator: `reference/profiles.md`.
     pub path: String,
@@ -36,7 +37,7 @@ pub(crate) struct Page {
 }
 
 /// What stands between one heading and the next.
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Section {
     /// The headings that lead here, outermost first, without the page's title.
     pub trail: Vec<String>,
@@ -45,7 +46,7 @@ pub(crate) struct Section {
     pub blocks: Vec<Block>,
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Block {
     Paragraph(String),
     /// A list item's first paragraph. `depth` starts at 0, and only ordered lists have a `number`.

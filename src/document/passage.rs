@@ -6,6 +6,8 @@ use super::{Kind, Page, Unit, plain_text, units_of};
 
 /// With its headings, a passage this long fits the default embedder's 256 tokens.
 const TARGET_CHARS: usize = 700;
+/// A longer unit, such as a whole settings file, is cut into pieces of half this.
+const LONGEST_UNIT_CHARS: usize = 2000;
 
 /// Consecutive units of one section.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -31,7 +33,7 @@ impl Passage {
 pub(crate) fn cut_into_passages(page: &Page) -> Vec<Passage> {
     let mut passages = Vec::new();
     for (position, section) in page.sections.iter().enumerate() {
-        let units = units_of(&section.blocks);
+        let units = bounded(units_of(&section.blocks));
         let mut rest = units.as_slice();
         while !rest.is_empty() {
             let (taken, remainder) = rest.split_at(best_cut(rest));
@@ -45,6 +47,39 @@ pub(crate) fn cut_into_passages(page: &Page) -> Vec<Passage> {
         }
     }
     passages
+}
+
+/// Each piece of a code block gets the sentence that introduces it, without which it says little.
+fn bounded(units: Vec<Unit>) -> Vec<Unit> {
+    let mut bounded: Vec<Unit> = Vec::with_capacity(units.len());
+    for unit in units {
+        let is_lead = |last: &&Unit| unit.is_code() && !last.is_code() && last.chars() <= TARGET_CHARS / 2;
+        let lead = bounded.last().filter(is_lead).map(|last| Unit { kind: Kind::Paragraph, ..last.clone() });
+        for (position, piece) in in_pieces(unit).into_iter().enumerate() {
+            bounded.extend(lead.clone().filter(|_| position > 0));
+            bounded.push(piece);
+        }
+    }
+    bounded
+}
+
+/// Cuts between lines where it can, and otherwise between words.
+fn in_pieces(unit: Unit) -> Vec<Unit> {
+    if unit.chars() <= LONGEST_UNIT_CHARS {
+        return vec![unit];
+    }
+    let (mut pieces, mut rest) = (Vec::new(), unit.text.as_str());
+    while !rest.is_empty() {
+        let end = rest.char_indices().nth(LONGEST_UNIT_CHARS / 2).map_or(rest.len(), |(limit, _)| {
+            let after = |gap: &str| rest[..limit].rfind(gap).map(|at| at + gap.len());
+            ["\n\n", "\n", " "].into_iter().filter_map(after).find(|end| *end > limit / 2).unwrap_or(limit)
+        });
+        let kind = if pieces.is_empty() || unit.is_code() { unit.kind.clone() } else { Kind::Sentence };
+        pieces.push(Unit { kind, text: rest[..end].trim_end().trim_start_matches('\n').to_owned() });
+        rest = &rest[end..];
+    }
+    pieces.retain(|piece| !piece.text.is_empty());
+    pieces
 }
 
 /// How many units the next passage takes: near the target, at the most natural break.
@@ -93,7 +128,7 @@ mod tests {
 
     #[test]
     fn a_long_fence_stays_whole_and_with_its_introduction() {
-        let code = "let x = 1;\n".repeat(500).trim().to_owned();
+        let code = "let x = 1;\n".repeat(150).trim().to_owned();
         let passages = cut(vec![
             Block::Paragraph("Some background. ".repeat(40) + "Write it like this."),
             Block::Code { language: "rust".into(), text: code.clone() },
@@ -102,6 +137,25 @@ mod tests {
             panic!("the fence stands alone")
         };
         assert_eq!((introduction.text.as_str(), &fence.text), ("Write it like this.", &code));
+    }
+
+    #[test]
+    fn no_block_makes_a_passage_of_any_length() {
+        let code = |text: String| Block::Code { language: "json".into(), text };
+        let lines = cut(vec![code("\"key\": 12345,\n".repeat(3000))]);
+        assert!(
+            lines
+                .iter()
+                .flat_map(|passage| &passage.units)
+                .all(|unit| unit.is_code() && unit.text.ends_with(','))
+        );
+        let unbroken = cut(vec![code("é".repeat(40_000)), Block::Paragraph("word ".repeat(9000))]);
+        assert!(
+            lines
+                .iter()
+                .chain(&unbroken)
+                .all(|passage| passage.plain_text().chars().count() <= LONGEST_UNIT_CHARS + 2)
+        );
     }
 
     #[test]

@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Block, inline, sentences};
 
+/// It is copied into every row.
+const LONGEST_COLUMN_NAME_CHARS: usize = 200;
+
 /// A sentence, a label, a table row or a code block.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Unit {
@@ -84,7 +87,9 @@ fn row(header: &[String], cells: &[String]) -> Unit {
         cells.iter().enumerate().filter(|(_, cell)| !cell.trim().is_empty()).map(
             |(column, cell)| match header.get(column).map(|name| name.trim().trim_end_matches(':')) {
                 None | Some("") => cell.trim().to_owned(),
-                Some(name) => format!("{name}: {}", cell.trim()),
+                Some(name) => {
+                    format!("{}: {}", inline::shortened(name, LONGEST_COLUMN_NAME_CHARS), cell.trim())
+                }
             },
         );
     Unit { kind: Kind::Row, text: named.collect::<Vec<_>>().join("; ") }

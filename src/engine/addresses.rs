@@ -34,10 +34,19 @@ pub(super) fn linked_url(
     file.path_segments_mut().ok()?.pop_if_empty().extend(page.path.split('/'));
     let file = file.join(target).ok()?;
     let path = percent_decode_str(file.path().trim_start_matches('/')).decode_utf8().ok()?;
-    match snapshot.page(&path) {
+    // Hugo's and Jekyll's tags name a page from the top of the site's content, or by its name alone.
+    let by_ending = || {
+        let name = target.split('#').next().filter(|name| name.ends_with(".md"))?.trim_start_matches('/');
+        let ending = format!("/{name}");
+        let mut pages = snapshot.pages().filter(|page| page.path.ends_with(&ending));
+        pages.next().filter(|_| pages.next().is_none()).map(|page| &**page)
+    };
+    match snapshot.page(&path).or_else(by_ending) {
         Some(linked) => section_url(docs_url, linked.link.as_deref()?, file.fragment()),
         // The site has another address for it, which we don't know.
-        None if [".md", ".mdx", ".rst"].iter().any(|ending| path.ends_with(ending)) => None,
+        None if [".md", ".mdx", ".rst", ".adoc", ".ipynb"].iter().any(|ending| path.ends_with(ending)) => {
+            None
+        }
         None => {
             let own = Url::parse(&section_url(docs_url, page.link.as_deref()?, None)?).ok()?;
             Some(link_target(&own.join(target).ok()?))

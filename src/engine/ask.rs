@@ -41,8 +41,11 @@ impl Core {
         options: &AskOptions,
         gate: &dyn LlmGate,
     ) -> anyhow::Result<Answered> {
-        let (snapshot, decider, llm) =
-            (self.snapshot()?, self.decider_for(options), self.llm_session(options, gate));
+        let (snapshot, decider, llm) = (
+            self.snapshot(&message.conversation())?,
+            self.decider_for(options),
+            self.llm_session(options, gate),
+        );
         let (shown, screenshot_calls) = self.read_screenshots(message, options, gate);
         let (message, missed_screenshots) = (
             &message.clone().attaching(shown.as_slice()),
@@ -125,7 +128,7 @@ impl Core {
     fn quote_in_context(
         &self,
         message: &Message,
-        snapshot: &Arc<Snapshot>,
+        snapshot: &Snapshot,
         tried: &[(String, String)],
     ) -> anyhow::Result<Attempt> {
         if let Some(joined) = Understanding::of_follow_up(message, snapshot) {
@@ -145,7 +148,7 @@ impl Core {
     fn quote(
         &self,
         understanding: &Understanding,
-        snapshot: &Arc<Snapshot>,
+        snapshot: &Snapshot,
         tried: &[(String, String)],
     ) -> anyhow::Result<Attempt> {
         let question = understanding.question();

@@ -36,7 +36,13 @@ pub(crate) fn check_collection(settings: &Settings, runtime: &Handle) -> anyhow:
 pub(crate) fn check_sources(settings: &Settings) -> anyhow::Result<Vec<Check>> {
     let (scratch, mut checks) = (tempfile::tempdir()?, Vec::new());
     let docs_url = settings.docs_url.as_deref().cloned();
-    let context = ingest::Context { cache: scratch.path().join("sources"), docs_url, is_only_source: true };
+    let context = ingest::Context {
+        cache: scratch.path().join("sources"),
+        docs_url,
+        is_only_source: true,
+        language: settings.language,
+        memo: Default::default(),
+    };
     for source in &settings.sources {
         let name = source.name();
         let harvest = ingest::read(source, &context);
@@ -44,6 +50,9 @@ pub(crate) fn check_sources(settings: &Settings) -> anyhow::Result<Vec<Check>> {
             .as_ref()
             .ok()
             .map(|harvest| check_links(&name, &harvest.pages, context.docs_url.as_ref()));
+        let warnings = harvest.iter().flat_map(|harvest| &harvest.warnings);
+        let warnings: Vec<_> =
+            warnings.map(|warning| Check::warning(format!("pages of {name}"), warning)).collect();
         let counts = harvest.map(|harvest| match (harvest.pages.len(), harvest.skipped.len()) {
             (pages, 0) => format!("pages: {pages}"),
             (pages, skipped) => {
@@ -51,7 +60,7 @@ pub(crate) fn check_sources(settings: &Settings) -> anyhow::Result<Vec<Check>> {
             }
         });
         checks.push(Check::of(format!("source {name}"), counts));
-        checks.extend(links);
+        checks.extend(warnings.into_iter().chain(links));
     }
     Ok(checks)
 }

@@ -35,6 +35,7 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 use tokio::runtime::Handle;
 
+use crate::config::Versions;
 use crate::config::{Config, Settings};
 use crate::error::Error;
 use crate::index::{Database, Index, Snapshot};
@@ -218,7 +219,12 @@ impl Engine {
 }
 
 impl Core {
-    fn snapshot(&self) -> Result<Arc<Snapshot>, Error> {
-        Some(self.index.snapshot()).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)
+    /// The index, as it is searched for what someone wrote.
+    fn snapshot(&self, text: &str) -> Result<Arc<Snapshot>, Error> {
+        let snapshot =
+            Some(self.index.snapshot()).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)?;
+        let labelled =
+            self.settings.sources.iter().filter(|source| matches!(source.versions, Versions::Named(_)));
+        Ok(snapshot.in_versions_for(text, &labelled.map(|source| source.name()).collect::<Vec<_>>()))
     }
 }

@@ -87,7 +87,10 @@ impl Core {
 impl ReloadReport {
     pub(crate) fn log(&self) {
         // File names and servers' words must not steer the operator's terminal, or forge a line of the log.
-        for line in self.skipped_by_reason().iter().chain(&self.problems) {
+        for line in self.skipped_by_reason() {
+            tracing::info!("{}", line.replace(char::is_control, " "));
+        }
+        for line in self.warnings.iter().chain(&self.problems) {
             tracing::warn!("{}", line.replace(char::is_control, " "));
         }
         tracing::info!("{}", self.totals());

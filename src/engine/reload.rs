@@ -1,7 +1,7 @@
 //! source → read → sections → passages → embed → publish a snapshot
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::{Mutex, MutexGuard, PoisonError, TryLockError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, TryLockError};
 use std::time::Instant;
 
 use anyhow::{bail, ensure};
@@ -33,6 +33,8 @@ pub struct ReloadReport {
     pub skipped: Vec<Skipped>,
     /// What went wrong with a whole source. Its pages stay as they were.
     pub problems: Vec<String>,
+    /// What needs the operator's attention in a source that was read.
+    pub warnings: Vec<String>,
     /// How many pages stayed as they were.
     pub unchanged: usize,
     /// How many passages the index now holds.
@@ -57,6 +59,7 @@ pub(super) struct Reloads {
     asked: Mutex<()>,
     pub running: Mutex<()>,
     readings: Mutex<BTreeMap<String, Reading>>,
+    memo: Arc<ingest::Memo>,
 }
 
 /// The last time that a source was read.
@@ -141,6 +144,7 @@ impl Core {
             removed,
             skipped: all.skipped,
             problems,
+            warnings: all.warnings,
             unchanged,
             passages,
             embedded,
@@ -162,7 +166,11 @@ impl Core {
             Err(error) => {
                 format!("{error:#}. The source {name} keeps its last good pages ({})", stored.len())
             }
-            Ok(harvest) => {
+            Ok(mut harvest) => {
+                let unlisted = stored
+                    .iter()
+                    .filter(|path| harvest.unlisted.iter().any(|folder| path.starts_with(folder)));
+                harvest.unreachable.extend(unlisted.map(|path| (*path).to_owned()));
                 // A second source puts the name before every path, which drops nothing.
                 let prefix = format!("{name}/");
                 let paths = harvest.pages.iter().map(|page| &page.path).chain(&harvest.unreachable);
@@ -174,6 +182,7 @@ impl Core {
                 {
                     all.pages.extend(harvest.pages);
                     all.skipped.extend(harvest.skipped);
+                    all.warnings.extend(harvest.warnings);
                     all.unreachable.extend(harvest.unreachable);
                     return None;
                 }
@@ -198,6 +207,8 @@ impl Core {
             cache: self.settings.source_cache(),
             docs_url: self.settings.docs_url.as_deref().cloned(),
             is_only_source: self.settings.sources.len() == 1,
+            language: self.settings.language,
+            memo: Arc::clone(&self.reloads.memo),
         }
     }
 }
@@ -217,13 +228,16 @@ impl ReloadReport {
         )
     }
 
-    /// A line for each reason that pages were skipped for, naming the first few.
+    /// A line for each reason that pages were skipped for, naming the first few. Pictures and the like come first.
     pub(crate) fn skipped_by_reason(&self) -> Vec<String> {
-        let mut groups: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        let mut groups: BTreeMap<(bool, &str), Vec<&str>> = BTreeMap::new();
         for skipped in &self.skipped {
-            groups.entry(&skipped.reason).or_default().push(&skipped.page);
+            groups.entry((!skipped.is_no_document(), &skipped.reason)).or_default().push(&skipped.page);
         }
-        groups.into_iter().map(|(reason, pages)| format!("skipped {}: {reason}", first_few(&pages))).collect()
+        groups
+            .into_iter()
+            .map(|((_, reason), pages)| format!("skipped {}: {reason}", first_few(&pages)))
+            .collect()
     }
 
     /// A line each for the pages added, changed and removed, naming the first few.

@@ -1,7 +1,5 @@
 //! Runs searches, for the pipelines and for whoever wants the best sections with no answer drafted.
 
-use std::sync::Arc;
-
 use super::{Core, Source};
 use crate::index::Snapshot;
 use crate::message::Message;
@@ -19,7 +17,7 @@ impl Core {
     /// For the asker's own words, which may be in another language.
     pub(super) fn retrieve_as_asked(
         &self,
-        snapshot: &Arc<Snapshot>,
+        snapshot: &Snapshot,
         queries: &[Query],
     ) -> anyhow::Result<Evidence> {
         let is_foreign = queries.iter().any(|query| query.is_foreign);
@@ -28,7 +26,7 @@ impl Core {
     }
 
     pub(super) fn search(&self, query: &Message, limit: usize) -> anyhow::Result<Vec<Source>> {
-        let snapshot = self.snapshot()?;
+        let snapshot = self.snapshot(&query.whole())?;
         let evidence = self.retrieve_as_asked(&snapshot, &Understanding::of(query, &snapshot).searches)?;
         let mut sections: Vec<Excerpt> = Vec::new();
         for candidate in evidence.reranked(&self.models, RERANKED)?.candidates {

@@ -33,7 +33,7 @@ impl Engine {
     /// The cosines of the passages nearest to each statement of a claim, highest first.
     pub(crate) async fn trace_nearest(&self, claim: &str, count: usize) -> Result<Vec<Vec<f32>>, Error> {
         self.trace(claim.into(), move |core, claim, _, _| {
-            let snapshot = core.snapshot()?;
+            let snapshot = core.snapshot(claim.text())?;
             let nearest = |statement: String| {
                 let hits = snapshot.nearest(&core.models.embedding.query(&statement)?, count)?;
                 Ok(hits.iter().map(|hit| hit.cosine).collect())
@@ -53,7 +53,7 @@ impl Engine {
     ) -> Result<(Vec<String>, bool), Error> {
         self.trace(question.into(), move |core, message, options, deadline| {
             let (snapshot, decider, llm) =
-                (core.snapshot()?, core.decider(), core.llm_session(options, deadline));
+                (core.snapshot(message.text())?, core.decider(), core.llm_session(options, deadline));
             let premises: Vec<Premise> = passages
                 .iter()
                 .map(|(heading, units)| Premise { heading: heading.clone(), topic: heading.clone(), units })

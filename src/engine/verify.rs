@@ -1,7 +1,5 @@
 //! claim → retrieve → check → decide
 
-use std::sync::Arc;
-
 use super::{AskOptions, Core};
 use crate::check::{Checker, Effort, Finding, Premise, in_context, split_claim};
 use crate::confidence::{Assessment, Outcome, Purpose, StatementMeasurements, similarity};
@@ -47,7 +45,7 @@ impl Core {
         gate: &dyn LlmGate,
     ) -> anyhow::Result<Checked> {
         let (snapshot, decider, llm) =
-            (self.snapshot()?, self.decider_for(options), self.llm_session(options, gate));
+            (self.snapshot(claim.text())?, self.decider_for(options), self.llm_session(options, gate));
         let checker = self.checker(&snapshot, &decider, llm.as_ref());
         let texts = split_claim(claim.text(), snapshot.language);
         let befores = [None].into_iter().chain(texts.iter().map(|text| Some(text.as_str())));
@@ -121,7 +119,7 @@ impl Core {
     fn examine(
         &self,
         checker: &Checker,
-        snapshot: &Arc<Snapshot>,
+        snapshot: &Snapshot,
         statement: &str,
         effort: Effort,
     ) -> anyhow::Result<(Vec<Excerpt>, Finding, Vec<f32>)> {

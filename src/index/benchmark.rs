@@ -138,7 +138,7 @@ impl Collection {
             let mut exact: Vec<(f32, u64)> =
                 all.iter().map(|(key, vector)| (dot(wanted, vector), *key)).collect();
             exact.select_nth_unstable_by(RECALL_AT, |a, b| b.0.total_cmp(&a.0));
-            let nearest = graph.nearest(wanted, RECALL_AT).unwrap();
+            let nearest = graph.nearest(wanted, RECALL_AT, |key| snapshot.has_key(key)).unwrap();
             exact[..RECALL_AT].iter().filter(|(_, key)| nearest.contains(key)).count()
         };
         [false, true].map(|damped| {
@@ -159,10 +159,10 @@ fn benchmark_search() {
         collection.queries.iter().map(|query| collection.search_seconds(query)).collect::<Vec<_>>()
     });
     let built = large.recall();
-    // The second step is the most that is replaced in place, so the graph is at its worst.
-    large.publish(pages * 3 / 10, pages);
-    large.publish(pages / 2, pages);
-    assert!(large.index.snapshot().manifest.removals > 0);
+    // A tenth is the most that is replaced without building the graph again, so it is at its worst.
+    let linked = large.index.snapshot().manifest.graph.clone();
+    large.publish(pages / 10, pages);
+    assert_eq!(large.index.snapshot().manifest.graph, linked);
     let figures =
         serde_json::json!({"seconds": seconds, "recall_built": built, "recall_replaced": large.recall()});
     println!("\nfigures {figures}");

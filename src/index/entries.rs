@@ -1,11 +1,11 @@
 //! Entries: what is embedded and searched. Text that is repeated on many pages is one entry.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, PoisonError};
 
 use rayon::prelude::*;
 
-use super::page::{Digest, StoredPage};
+use super::page::StoredPage;
 use crate::document::Passage;
 
 /// On this many pages a passage is boilerplate, and no one page's title describes it.
@@ -16,7 +16,17 @@ pub(super) struct Entry {
     pub key: u64,
     /// Everywhere that it stands. Never empty.
     pub places: Vec<Place>,
+    /// A hash of what is searched by keyword.
+    pub keywords_key: u64,
     is_boilerplate: bool,
+}
+
+/// The hashes of a passage's texts. Its page keeps them, so a reload works out only those of new pages.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Keys {
+    titled: u64,
+    bare: u64,
+    keywords: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -28,18 +38,14 @@ pub(super) struct Place {
 impl Entry {
     /// What is embedded.
     pub(super) fn text(&self, pages: &[Arc<StoredPage>]) -> String {
-        text_at(pages, self.places[0], self.is_boilerplate)
+        let [titled, bare, _] = pages[self.places[0].page].texts(self.places[0].passage);
+        if self.is_boilerplate { bare } else { titled }
     }
 
     /// What is searched by keyword, where a law's name does no harm.
     pub(super) fn keywords(&self, pages: &[Arc<StoredPage>]) -> String {
-        let page = &pages[self.places[0].page];
-        let passage = &page.passages[self.places[0].passage];
-        if self.is_boilerplate {
-            self.text(pages)
-        } else {
-            format!("{}\n{}", page.heading(passage), passage.plain_text())
-        }
+        let [_, bare, whole] = pages[self.places[0].page].texts(self.places[0].passage);
+        if self.is_boilerplate { bare } else { whole }
     }
 }
 
@@ -51,50 +57,61 @@ impl StoredPage {
             None => self.heading(passage),
         }
     }
+
+    /// A passage under its topic, under its nearest heading, and under all its headings.
+    fn texts(&self, position: usize) -> [String; 3] {
+        let (passage, text) = (&self.passages[position], self.passages[position].plain_text());
+        let nearest = passage.trail.last().cloned().unwrap_or_default();
+        [self.topic(passage), nearest, self.heading(passage)].map(|heading| format!("{heading}\n{text}"))
+    }
+
+    fn keys(&self, embedder: &str) -> Arc<[Keys]> {
+        let mut known = self.keys.lock().unwrap_or_else(PoisonError::into_inner);
+        known.take_if(|(theirs, _)| theirs != embedder);
+        let of_passage = |position| {
+            let [titled, bare, keywords] = self.texts(position).map(|text| key(embedder, &text));
+            Keys { titled, bare, keywords }
+        };
+        known
+            .get_or_insert_with(|| (embedder.to_owned(), (0..self.passages.len()).map(of_passage).collect()))
+            .1
+            .clone()
+    }
 }
 
 pub(super) fn of(pages: &[Arc<StoredPage>], embedder: &str) -> Vec<Entry> {
-    let places: Vec<Place> = (0..pages.len())
-        .flat_map(|page| (0..pages[page].passages.len()).map(move |passage| Place { page, passage }))
-        .collect();
-    let keys: Vec<[u64; 2]> = places
-        .par_iter()
-        .map(|&place| [false, true].map(|bare| key(embedder, &text_at(pages, place, bare))))
-        .collect();
+    let keys: Vec<Arc<[Keys]>> = pages.par_iter().map(|page| page.keys(embedder)).collect();
+    let count = keys.iter().map(|keys| keys.len()).sum();
+    let places = || {
+        (0..).zip(&keys).flat_map(|(page, keys)| {
+            (0..).zip(keys.iter()).map(move |(passage, keys)| (Place { page, passage }, keys))
+        })
+    };
 
-    let mut pages_with = HashMap::<u64, Vec<usize>>::new();
-    for (place, [_, bare]) in places.iter().zip(&keys) {
-        let seen = pages_with.entry(*bare).or_default();
-        if seen.last() != Some(&place.page) {
-            seen.push(place.page);
+    // One page in several versions counts once.
+    let is_same = |one: usize, other: usize| {
+        one == other || (pages[one].version != pages[other].version && pages[one].title == pages[other].title)
+    };
+    let mut pages_with = HashMap::<u64, (usize, [usize; REPEATED_ON_PAGES])>::with_capacity(count);
+    for (Place { page, .. }, keys) in places() {
+        let (count, seen) = pages_with.entry(keys.bare).or_default();
+        if *count < REPEATED_ON_PAGES && !seen[..*count].iter().any(|earlier| is_same(*earlier, page)) {
+            seen[*count] = page;
+            *count += 1;
         }
     }
-    let (mut entries, mut positions) = (Vec::new(), HashMap::new());
-    for (place, [titled, bare]) in places.into_iter().zip(keys) {
-        let is_boilerplate = pages_with[&bare].len() >= REPEATED_ON_PAGES;
-        let key = if is_boilerplate { bare } else { titled };
+    let (mut entries, mut positions) = (Vec::with_capacity(count), HashMap::with_capacity(count));
+    for (place, keys) in places() {
+        let is_boilerplate = pages_with[&keys.bare].0 == REPEATED_ON_PAGES;
+        let (key, keywords_key) =
+            if is_boilerplate { (keys.bare, keys.bare) } else { (keys.titled, keys.keywords) };
         let position = *positions.entry(key).or_insert_with(|| {
-            entries.push(Entry { key, places: Vec::new(), is_boilerplate });
+            entries.push(Entry { key, places: Vec::with_capacity(1), keywords_key, is_boilerplate });
             entries.len() - 1
         });
         entries[position].places.push(place);
     }
     entries
-}
-
-pub(super) fn digest(entries: &[Entry]) -> Digest {
-    blake3::hash(&entries.iter().flat_map(|entry| entry.key.to_le_bytes()).collect::<Vec<_>>()).into()
-}
-
-fn text_at(pages: &[Arc<StoredPage>], place: Place, nearest_heading_only: bool) -> String {
-    let page = &pages[place.page];
-    let passage = &page.passages[place.passage];
-    let heading = if nearest_heading_only {
-        passage.trail.last().cloned().unwrap_or_default()
-    } else {
-        page.topic(passage)
-    };
-    format!("{heading}\n{}", passage.plain_text())
 }
 
 fn key(embedder: &str, text: &str) -> u64 {

@@ -1,39 +1,50 @@
-//! The HNSW graph of the vectors.
+//! The vectors: an HNSW graph of nearly all of them, and a list of those that have come since it was built.
+//!
+//! Changing a graph would mean copying and saving all of it, so a reload only adds to the list.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::ensure;
 use usearch::{IndexOptions, MetricKind, ScalarKind};
+
+use crate::models::{dot, unit_length};
 
 const LEAST_BREADTH: usize = 200;
 /// A larger graph needs a broader search for the same recall.
 const VECTORS_PER_BREADTH: usize = 250;
 
-/// usearch fails a search when more run at once than it reserved for, and one takes under a
-/// millisecond, so they take turns.
-pub(super) struct Graph(Mutex<usearch::Index>);
+/// Clones share what is linked.
+#[derive(Clone)]
+pub(super) struct Graph {
+    /// usearch fails a search when more run at once than it reserved for, and one takes under a
+    /// millisecond, so they take turns.
+    linked: Arc<Mutex<usearch::Index>>,
+    /// Of unit length.
+    recent: HashMap<u64, Arc<[f32]>>,
+}
 
 impl Graph {
-    pub(super) fn new(dimensions: usize) -> anyhow::Result<Self> {
+    pub(super) fn new(dimensions: usize, capacity: usize) -> anyhow::Result<Self> {
         let options = IndexOptions {
             dimensions,
             metric: MetricKind::Cos,
             quantization: ScalarKind::F16,
             ..IndexOptions::default()
         };
-        Self::ready(usearch::Index::new(&options)?)
+        Self::ready(usearch::Index::new(&options)?, capacity)
     }
 
     pub(super) fn restore(bytes: &[u8]) -> anyhow::Result<Self> {
-        Self::ready(usearch::Index::restore_from_buffer(bytes)?)
+        Self::ready(usearch::Index::restore_from_buffer(bytes)?, 1)
     }
 
-    fn ready(index: usearch::Index) -> anyhow::Result<Self> {
-        let mut graph = Self(Mutex::new(index));
-        graph.reserve(1)?;
-        Ok(graph)
+    fn ready(index: usearch::Index, room: usize) -> anyhow::Result<Self> {
+        index.reserve_capacity_and_threads(index.capacity().max(index.size()) + room, 1)?;
+        Ok(Self { linked: Arc::new(Mutex::new(index)), recent: HashMap::new() })
     }
 
+    /// Of what is linked.
     pub(super) fn to_bytes(&self) -> anyhow::Result<Vec<u8>> {
         let index = self.index();
         let mut bytes = vec![0; index.serialized_length()];
@@ -46,35 +57,61 @@ impl Graph {
     }
 
     pub(super) fn contains(&self, key: u64) -> bool {
-        self.index().contains(key)
+        self.recent.contains_key(&key) || self.index().contains(key)
     }
 
-    pub(super) fn reserve(&mut self, more: usize) -> anyhow::Result<()> {
-        let index = self.index();
-        Ok(index.reserve_capacity_and_threads(index.capacity().max(index.size()) + more, 1)?)
+    /// How many vectors are listed, or linked and gone, if those that stand are `standing` in all.
+    pub(super) fn drift(&self, standing: usize) -> usize {
+        2 * self.recent.len() + self.index().size() - standing
     }
 
-    /// Leaves out a zero vector, which usearch would call identical to another.
-    pub(super) fn add(&mut self, key: u64, vector: &[f32]) -> anyhow::Result<()> {
-        if !is_zero(vector) {
-            self.index().add(key, vector)?;
+    /// Only while it has no clones. It lists a zero vector, which usearch would call identical to another.
+    pub(super) fn link(&mut self, key: u64, vector: Vec<f32>) -> anyhow::Result<()> {
+        if is_zero(&vector) {
+            self.list(key, vector);
+            return Ok(());
         }
-        Ok(())
+        Ok(self.index().add(key, &vector)?)
     }
 
-    pub(super) fn remove(&mut self, key: u64) -> anyhow::Result<()> {
-        Ok(self.index().remove(key).map(drop)?)
+    pub(super) fn list(&mut self, key: u64, vector: Vec<f32>) {
+        self.recent.insert(key, unit_length(vector).into());
     }
 
-    pub(super) fn nearest(&self, vector: &[f32], count: usize) -> anyhow::Result<Vec<u64>> {
+    /// A linked vector stays, and searches pass over it.
+    pub(super) fn forget(&mut self, key: u64) {
+        self.recent.remove(&key);
+    }
+
+    /// The nearest `count` of the keys that are `wanted`.
+    pub(super) fn nearest(
+        &self,
+        vector: &[f32],
+        count: usize,
+        wanted: impl Fn(u64) -> bool,
+    ) -> anyhow::Result<Vec<u64>> {
         ensure!(vector.len() == self.dimensions(), self.mismatch(vector));
-        let index = self.index();
-        index.change_expansion_search(LEAST_BREADTH.max(index.size() / VECTORS_PER_BREADTH));
-        Ok(if is_zero(vector) { Vec::new() } else { index.search(vector, count)?.keys })
+        if is_zero(vector) {
+            return Ok(Vec::new());
+        }
+        let linked = {
+            let index = self.index();
+            index.change_expansion_search(LEAST_BREADTH.max(index.size() / VECTORS_PER_BREADTH));
+            index.filtered_search(vector, count, &wanted)?
+        };
+        let direction = unit_length(vector.to_vec());
+        let recent = self.recent.iter().filter(|(key, theirs)| wanted(**key) && !is_zero(theirs));
+        let mut found: Vec<(f32, u64)> = linked.distances.into_iter().zip(linked.keys).collect();
+        found.extend(recent.map(|(key, theirs)| (1.0 - dot(&direction, theirs), *key)));
+        found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        Ok(found.into_iter().take(count).map(|(_, key)| key).collect())
     }
 
-    /// All zeros for a key that is not in the graph.
+    /// All zeros for a key that it doesn't have.
     pub(super) fn vector(&self, key: u64) -> anyhow::Result<Vec<f32>> {
+        if let Some(vector) = self.recent.get(&key) {
+            return Ok(vector.to_vec());
+        }
         let mut vector = vec![0.0; self.dimensions()];
         self.index().get(key, &mut vector)?;
         Ok(vector)
@@ -90,7 +127,7 @@ impl Graph {
     }
 
     fn index(&self) -> MutexGuard<'_, usearch::Index> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.linked.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -13,7 +13,6 @@ use tantivy::query::{Bm25StatisticsProvider, BooleanQuery, Query, TermQuery};
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
 use tantivy::{DocSet, ReloadPolicy, Searcher, TERMINATED, Term, doc};
 
-use super::page::Digest;
 use super::terms::{search_terms, words};
 use crate::locale::Language;
 
@@ -40,27 +39,25 @@ struct Part {
 struct Segment {
     searcher: Searcher,
     /// Of each document's text, with its number of terms.
-    digests: Vec<(Digest, u32)>,
+    digests: Vec<(u64, u32)>,
 }
 
 impl Keywords {
-    /// `text` gives that of each entry by its position. What `previous` holds is not indexed again.
+    /// `digests` are of each entry's text, and `text` gives that by its position. What `previous` holds is not
+    /// indexed again.
     pub(super) fn new(
-        count: usize,
+        digests: &[u64],
         text: impl Fn(usize) -> String + Sync,
         language: Language,
         previous: Option<&Self>,
     ) -> anyhow::Result<Self> {
-        let digests: Vec<Digest> = (0..count)
-            .into_par_iter()
-            .map(|position| blake3::hash(text(position).as_bytes()).into())
-            .collect();
+        let count = digests.len();
         let part = |positions: Vec<u32>| {
-            let segment = Segment::new(&positions, &text, &digests, language)?;
+            let segment = Segment::new(&positions, &text, digests, language)?;
             anyhow::Ok(Part::new(Arc::new(segment), positions.into_iter().map(Some).collect()))
         };
         if let Some(Self { whole, .. }) = previous {
-            let (kept, added) = Part::among(&whole.segment, &digests);
+            let (kept, added) = Part::among(&whole.segment, digests);
             if (kept.gone + added.len()) * REBUILT_FROM <= count {
                 return Ok(Self { whole: kept, recent: part(added)? });
             }
@@ -123,8 +120,8 @@ impl Part {
     }
 
     /// Finds the segment's documents among the entries, and gives the positions of those that it lacks.
-    fn among(segment: &Arc<Segment>, entries: &[Digest]) -> (Self, Vec<u32>) {
-        let mut documents: HashMap<&Digest, usize> =
+    fn among(segment: &Arc<Segment>, entries: &[u64]) -> (Self, Vec<u32>) {
+        let mut documents: HashMap<&u64, usize> =
             segment.digests.iter().map(|(digest, _)| digest).zip(0..).collect();
         let (mut positions, mut lacking) = (vec![None; segment.digests.len()], Vec::new());
         for (position, digest) in (0..).zip(entries) {
@@ -156,7 +153,7 @@ impl Segment {
     fn new(
         positions: &[u32],
         text: &(impl Fn(usize) -> String + Sync),
-        digests: &[Digest],
+        digests: &[u64],
         language: Language,
     ) -> anyhow::Result<Self> {
         let mut schema = Schema::builder();
@@ -206,6 +203,8 @@ fn spaced_terms(text: &str, language: Language, known: &mut HashMap<String, Stri
 
 #[cfg(test)]
 mod tests {
+    use std::hash::{BuildHasher, RandomState};
+
     use super::*;
 
     #[test]
@@ -215,9 +214,10 @@ mod tests {
         let text = |random: &mut fastrand::Rng| {
             (0..random.usize(1..30)).map(|_| random.choice(vocabulary).unwrap()).collect::<Vec<_>>().join(" ")
         };
+        let hashing = RandomState::new();
         let index = |texts: &[String], previous: Option<&Keywords>| {
-            Keywords::new(texts.len(), |position| texts[position].clone(), Language::ENGLISH, previous)
-                .unwrap()
+            let digests: Vec<u64> = texts.iter().map(|text| hashing.hash_one(text)).collect();
+            Keywords::new(&digests, |position| texts[position].clone(), Language::ENGLISH, previous).unwrap()
         };
         let mut texts: Vec<String> = (0..100).map(|_| text(&mut random)).collect();
         let (mut edited, mut extended) = (index(&texts, None), 0);

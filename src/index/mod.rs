@@ -15,6 +15,7 @@ mod store;
 mod terms;
 mod transfer;
 mod vectors;
+mod versions;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -35,7 +36,7 @@ pub(crate) use snapshot::{Hit, Snapshot};
 use store::{Manifest, Store};
 pub(crate) use terms::{KeyTerms, are_alike, distinct_words, search_terms, stem, terms, words};
 pub(crate) use transfer::Contents;
-use vectors::{build_graph, embed_missing, next_graph};
+use vectors::{build_graph, embed_missing, extend_graph, list_missing};
 
 pub(crate) struct Index {
     database: Database,
@@ -91,7 +92,12 @@ impl Index {
         keep: &HashSet<String>,
         embedding: &Embedding,
     ) -> anyhow::Result<Changes> {
-        let fresh = pages.into_par_iter().map(StoredPage::cut).collect::<anyhow::Result<_>>()?;
+        let previous = self.snapshot();
+        let cut = |page: Page| {
+            let stored = previous.shared_page(&page.path);
+            StoredPage::cut_unless_stored(page, stored)
+        };
+        let fresh = pages.into_par_iter().map(cut).collect::<anyhow::Result<_>>()?;
         self.publisher().publish(fresh, keep, embedding, None)
     }
 
@@ -126,7 +132,7 @@ impl Publisher<'_> {
     /// A snapshot from another process brings the time that it was `published` there.
     fn publish(
         self,
-        fresh: Vec<StoredPage>,
+        fresh: Vec<Arc<StoredPage>>,
         keep: &HashSet<String>,
         embedding: &Embedding,
         published: Option<SystemTime>,
@@ -143,26 +149,48 @@ impl Publisher<'_> {
 
         index.write(|store| {
             let entries = entries::of(&pages, &embedder);
-            changes.embedded = embed_missing(store, &pages, &entries, embedding)?;
-            let (graph, removals) = next_graph(store, previous, &entries)?;
+            let kept = previous.graph.as_deref().filter(|_| changes.rebuilt.is_none() && !entries.is_empty());
+            let new: Vec<_> =
+                entries.iter().filter(|entry| kept.is_none() || !previous.has_key(entry.key)).collect();
+            changes.embedded = embed_missing(store, &pages, new.clone(), embedding)?;
+            let keys: HashSet<u64> = entries.iter().map(|entry| entry.key).collect();
+            let gone: Vec<u64> = previous.keys().filter(|key| !keys.contains(key)).collect();
+            // One that was rebuilt at the start has not been saved.
+            let extended = kept
+                .filter(|_| !previous.manifest.graph.is_empty())
+                .map(|graph| extend_graph(store, graph, &new, &gone, keys.len()))
+                .transpose()?
+                .flatten();
+            let is_extended = extended.is_some();
+            let (graph, pieces) = match extended {
+                Some(graph) => (Some(graph), previous.manifest.graph.clone()),
+                None if entries.is_empty() => (None, Vec::new()),
+                None => {
+                    // Reading every vector is a chance to mend the store of any that it has lost.
+                    changes.embedded += embed_missing(store, &pages, entries.iter().collect(), embedding)?;
+                    let graph = build_graph(store, &entries)?;
+                    let pieces = store.save_graph(&graph.to_bytes()?)?;
+                    (Some(graph), pieces)
+                }
+            };
             // The later of two snapshots wins among processes, even if this one's clock is behind.
             let manifest = Manifest {
                 embedder,
                 published: published.or(self.just_after_previous().max(Some(SystemTime::now()))),
                 pages: pages.iter().map(|page| page.digest).collect(),
-                entries: entries::digest(&entries),
-                graph: store.save_graph(
-                    graph.as_ref().map(Graph::to_bytes).transpose()?.as_deref().unwrap_or_default(),
-                )?,
-                removals,
+                graph: pieces,
+                ..Manifest::default()
             };
-            let keys: HashSet<u64> = entries.iter().map(|entry| entry.key).collect();
             let snapshot = Arc::new(Snapshot::new(manifest, pages, entries, graph, index.language));
             snapshot.warm_up_from(previous);
             store.publish(&snapshot.manifest, snapshot.pages())?;
             index.current.store(snapshot.clone());
-            if let Err(error) = store.forget_all_but(&snapshot.manifest, &keys) {
-                tracing::warn!("old index records stay until the next reload: {error:#}");
+            let forgotten = match is_extended {
+                true => store.forget(&previous.manifest, &snapshot.manifest, &gone),
+                false => store.forget_all_but(&snapshot.manifest, &keys),
+            };
+            if let Err(error) = forgotten {
+                tracing::warn!("old index records stay for now: {error:#}");
             }
             Ok(changes)
         })
@@ -170,14 +198,15 @@ impl Publisher<'_> {
 }
 
 fn load(store: &Store, language: Language) -> anyhow::Result<Snapshot> {
-    let manifest = store.manifest()?.unwrap_or_default();
+    let mut manifest = store.manifest()?.unwrap_or_default();
     let pages = store.pages(&manifest)?;
     let entries = entries::of(&pages, &manifest.embedder);
     let graph = match store.graph(&manifest).and_then(|bytes| Graph::restore(&bytes)) {
         _ if entries.is_empty() => None,
-        Ok(graph) if manifest.entries == entries::digest(&entries) => Some(graph),
-        _ => {
+        Ok(mut graph) => list_missing(store, &mut graph, entries.iter()).ok().map(|()| graph),
+        Err(_) => {
             tracing::warn!("the search graph is damaged, so it is rebuilt from the stored vectors");
+            manifest.graph.clear();
             build_graph(store, &entries).ok()
         }
     };
@@ -186,7 +215,7 @@ fn load(store: &Store, language: Language) -> anyhow::Result<Snapshot> {
 
 fn merge(
     previous: &Snapshot,
-    fresh: Vec<StoredPage>,
+    fresh: Vec<Arc<StoredPage>>,
     keep: &HashSet<String>,
 ) -> (Vec<Arc<StoredPage>>, Changes) {
     let mut before: BTreeMap<&str, &Arc<StoredPage>> =
@@ -201,7 +230,7 @@ fn merge(
             Some(_) => changes.changed.push(page.path.clone()),
             None => changes.added.push(page.path.clone()),
         }
-        pages.push(Arc::new(page));
+        pages.push(page);
     }
     for (path, old) in before {
         if keep.contains(path) {

@@ -1,13 +1,16 @@
 //! A page as the index holds it.
 
+use std::sync::{Arc, Mutex, OnceLock};
+
 use serde::{Deserialize, Serialize};
 
+use super::entries::Keys;
 use crate::document::{Link, Page, Passage, cut_into_passages, inline};
 
 pub(super) type Digest = [u8; 32];
 
 /// A page cut into passages.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct StoredPage {
     pub path: String,
     pub source: String,
@@ -20,13 +23,36 @@ pub(crate) struct StoredPage {
     pub links: Vec<Link>,
     #[serde(skip)]
     pub(super) digest: Digest,
+    /// A hash of the page that gives this when it is cut.
+    #[serde(skip)]
+    pub(super) cut_from: OnceLock<blake3::Hash>,
+    /// With the embedder that they are for.
+    #[serde(skip)]
+    pub(super) keys: Mutex<Option<(String, Arc<[Keys]>)>>,
 }
 
 impl StoredPage {
     pub(crate) fn cut(page: Page) -> anyhow::Result<Self> {
         let passages = cut_into_passages(&page);
         let Page { path, source, title, link, version, links, .. } = page;
-        Self { path, source, title, link, version, passages, links, digest: Digest::default() }.with_digest()
+        Self { path, source, title, link, version, passages, links, ..Self::default() }.with_digest()
+    }
+
+    /// Gives `stored` itself if that is what cutting the page would give.
+    pub(super) fn cut_unless_stored(page: Page, stored: Option<&Arc<Self>>) -> anyhow::Result<Arc<Self>> {
+        let hash = blake3::hash(&postcard::to_stdvec(&page)?);
+        let page = match stored {
+            Some(stored) if stored.cut_from.get() == Some(&hash) => stored.clone(),
+            _ => {
+                let fresh = Self::cut(page)?;
+                stored
+                    .filter(|stored| stored.digest == fresh.digest)
+                    .cloned()
+                    .unwrap_or_else(|| Arc::new(fresh))
+            }
+        };
+        page.cut_from.get_or_init(|| hash);
+        Ok(page)
     }
 
     pub(super) fn with_digest(self) -> anyhow::Result<Self> {

@@ -1,7 +1,7 @@
 //! One unchanging state of the index, and search over it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
@@ -12,22 +12,33 @@ use super::page::StoredPage;
 use super::probe::{Probe, SAMPLE_SIZE, Sample};
 use super::store::Manifest;
 use super::terms::{KeyTerms, search_terms, terms};
+use super::versions::Editions;
 use crate::document::Passage;
 use crate::locale::Language;
 
 /// Keyword matches past this rank count as none.
 const SCORED_BY_KEYWORD: usize = 1000;
 
+/// Clones share all but what they hide.
+#[derive(Clone)]
 pub(crate) struct Snapshot {
-    pub(super) manifest: Manifest,
-    pub(super) graph: Option<Graph>,
+    pub(super) manifest: Arc<Manifest>,
+    pub(super) graph: Option<Arc<Graph>>,
     pub language: Language,
-    pages: Vec<Arc<StoredPage>>,
-    entries: Vec<Entry>,
-    positions: HashMap<u64, usize>,
-    /// Made when first searched, which `footnote index` never does.
+    pages: Arc<[Arc<StoredPage>]>,
+    entries: Arc<Vec<Entry>>,
+    positions: Arc<HashMap<u64, usize>>,
+    derived: Arc<Derived>,
+    /// The positions of the pages that searches pass over, as they are of other versions.
+    hidden: HashSet<usize>,
+}
+
+/// Made when first searched, which `footnote index` never does.
+#[derive(Default)]
+struct Derived {
     keywords: OnceLock<Keywords>,
     sample: OnceLock<Sample>,
+    editions: OnceLock<Editions>,
 }
 
 /// A passage that a search found.
@@ -84,8 +95,28 @@ impl Snapshot {
         language: Language,
     ) -> Self {
         let positions = entries.iter().enumerate().map(|(position, entry)| (entry.key, position)).collect();
-        let (keywords, sample) = (OnceLock::new(), OnceLock::new());
-        Self { manifest, graph, language, pages, entries, positions, keywords, sample }
+        Self {
+            manifest: Arc::new(manifest),
+            graph: graph.map(Arc::new),
+            language,
+            pages: pages.into(),
+            entries: Arc::new(entries),
+            positions: Arc::new(positions),
+            derived: Arc::default(),
+            hidden: HashSet::new(),
+        }
+    }
+
+    /// As it is searched for a message: in the versions that `text` names, or else the latest. `labelled` are the
+    /// sources to which the operator has given a version.
+    pub(crate) fn in_versions_for(self: Arc<Self>, text: &str, labelled: &[String]) -> Arc<Self> {
+        let editions = self.derived.editions.get_or_init(|| Editions::of(&self.pages, labelled));
+        // A word that the documents use so often may be the name of what they are about.
+        let is_familiar = |word: &str| {
+            terms(word, self.language).iter().all(|term| 50 * self.frequency(term) >= self.entries.len())
+        };
+        let hidden = editions.hidden_from(text, &is_familiar);
+        if hidden.is_empty() { self } else { Arc::new(Self { hidden, ..Self::clone(&self) }) }
     }
 
     /// Does now what the first search would have to wait for.
@@ -95,15 +126,16 @@ impl Snapshot {
 
     /// Makes it as ready as the snapshot that it is about to replace.
     pub(super) fn warm_up_from(&self, previous: &Self) {
-        if let Some(keywords) = previous.keywords.get() {
+        if let Some(keywords) = previous.derived.keywords.get() {
             self.keywords_after(Some(keywords));
         }
     }
 
     fn keywords_after(&self, previous: Option<&Keywords>) -> &Keywords {
-        self.keywords.get_or_init(|| {
+        self.derived.keywords.get_or_init(|| {
             let text = |position: usize| self.entries[position].keywords(&self.pages);
-            Keywords::new(self.entries.len(), text, self.language, previous).expect("memory can be written")
+            let digests: Vec<u64> = self.entries.iter().map(|entry| entry.keywords_key).collect();
+            Keywords::new(&digests, text, self.language, previous).expect("memory can be written")
         })
     }
 
@@ -113,6 +145,10 @@ impl Snapshot {
     }
 
     pub(crate) fn page(&self, path: &str) -> Option<&StoredPage> {
+        self.shared_page(path).map(|page| &**page)
+    }
+
+    pub(super) fn shared_page(&self, path: &str) -> Option<&Arc<StoredPage>> {
         let position = self.pages.binary_search_by(|page| page.path.as_str().cmp(path)).ok()?;
         Some(&self.pages[position])
     }
@@ -140,6 +176,18 @@ impl Snapshot {
         self.entries.iter().map(|entry| entry.key)
     }
 
+    pub(super) fn has_key(&self, key: u64) -> bool {
+        self.positions.contains_key(&key)
+    }
+
+    fn places_shown<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = Place> {
+        entry.places.iter().copied().filter(|place| !self.hidden.contains(&place.page))
+    }
+
+    fn is_shown(&self, position: usize) -> bool {
+        self.hidden.is_empty() || self.places_shown(&self.entries[position]).next().is_some()
+    }
+
     pub(crate) fn why_unsearchable(&self, embedder: &str) -> Option<String> {
         if self.is_empty() {
             None
@@ -151,7 +199,7 @@ impl Snapshot {
     }
 
     pub(crate) fn probe(&self, vector: &[f32]) -> anyhow::Result<Probe> {
-        if let Some(sample) = self.sample.get() {
+        if let Some(sample) = self.derived.sample.get() {
             return Ok(sample.probe(vector));
         }
         // Keys are hashes, so the lowest are a fair sample, and mostly the same ones after a reload.
@@ -160,7 +208,7 @@ impl Snapshot {
         let vectors =
             self.graph.iter().flat_map(|graph| keys.iter().take(SAMPLE_SIZE).map(|&key| graph.vector(key)));
         let sample = Sample::new(vectors.collect::<anyhow::Result<_>>()?);
-        Ok(self.sample.get_or_init(|| sample).probe(vector))
+        Ok(self.derived.sample.get_or_init(|| sample).probe(vector))
     }
 
     /// The best `count` by cosine, by z-score and by keyword, each with all three scores.
@@ -171,10 +219,13 @@ impl Snapshot {
         count: usize,
     ) -> anyhow::Result<Vec<Hit>> {
         let Some(graph) = &self.graph else { return Ok(Vec::new()) };
-        let by_keyword = self.keywords_after(None).search(query_terms, SCORED_BY_KEYWORD.max(count))?;
+        let mut by_keyword = self.keywords_after(None).search(query_terms, SCORED_BY_KEYWORD.max(count))?;
+        by_keyword.retain(|(position, _)| self.is_shown(*position));
         let mut found: BTreeMap<usize, f32> = by_keyword.iter().take(count).copied().collect();
         let by_keyword: HashMap<usize, f32> = by_keyword.into_iter().collect();
-        let nearest = [graph.nearest(&probe.plain, count)?, graph.nearest(&probe.damped, count)?];
+        let stands = |key| self.positions.get(&key).is_some_and(|position| self.is_shown(*position));
+        let nearest =
+            [graph.nearest(&probe.plain, count, stands)?, graph.nearest(&probe.damped, count, stands)?];
         for position in nearest.iter().flatten().filter_map(|key| self.positions.get(key)) {
             found.insert(*position, by_keyword.get(position).copied().unwrap_or(0.0));
         }
@@ -202,7 +253,7 @@ impl Snapshot {
                 .is_some_and(|number| numbers.contains(&number))
         };
         let places =
-            self.entries.iter().flat_map(|entry| entry.places.iter().map(|place| (entry.key, *place)));
+            self.entries.iter().flat_map(|entry| self.places_shown(entry).map(|place| (entry.key, place)));
         places
             .filter(|(_, place)| is_named(place))
             .map(|(key, place)| Ok(self.hit(place, probe, &graph.vector(key)?, 0.0)))
@@ -225,12 +276,12 @@ impl Snapshot {
         if let [only] = entry.places[..] {
             return only;
         }
-        let fit = |place: &&Place| {
+        let fit = |place: &Place| {
             let title = terms(&self.pages[place.page].title, self.language);
             let named = title.iter().filter(|term| query_terms.contains(term)).count();
             (Reverse(named), title.len())
         };
-        *entry.places.iter().min_by_key(fit).unwrap_or(&entry.places[0])
+        self.places_shown(entry).min_by_key(fit).unwrap_or(entry.places[0])
     }
 
     /// How many distinct passages hold the term.

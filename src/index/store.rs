@@ -39,10 +39,11 @@ pub(super) struct Manifest {
     pub embedder: String,
     pub published: Option<SystemTime>,
     pub pages: Vec<Digest>,
-    /// Of the keys that the graph was built for.
-    pub entries: Digest,
+    /// Not used. It and the last keep the layout of format 1.
+    pub unused_digest: Digest,
+    /// Vectors that are newer than this are only in the store.
     pub graph: Vec<Digest>,
-    pub removals: usize,
+    pub unused_count: usize,
 }
 
 impl Store {
@@ -141,6 +142,17 @@ impl Store {
         Ok(())
     }
 
+    /// Forgets the pages that only `before` names, and these vectors.
+    pub(super) fn forget(&self, before: &Manifest, now: &Manifest, vectors: &[u64]) -> anyhow::Result<()> {
+        let standing: HashSet<&Digest> = now.pages.iter().collect();
+        for page in before.pages.iter().filter(|page| !standing.contains(page)) {
+            self.pages.remove(page)?;
+        }
+        vectors.iter().try_for_each(|&key| self.forget_vector(key))?;
+        Ok(self.database.flush().map(drop)?)
+    }
+
+    /// Reads every key, and so also finds what a failed reload has left.
     pub(super) fn forget_all_but(&self, manifest: &Manifest, vectors: &HashSet<u64>) -> anyhow::Result<()> {
         for (tree, digests) in [(&self.pages, &manifest.pages), (&self.graph, &manifest.graph)] {
             let wanted: HashSet<&[u8]> = digests.iter().map(|digest| digest.as_slice()).collect();

@@ -131,8 +131,8 @@ fn matching_the_embedder_keeps_the_pages_of_a_reload_that_it_waited_for() {
     std::thread::scope(|scope| {
         scope.spawn(|| index.match_embedder(&embedding("other")).unwrap());
         std::thread::sleep(Duration::from_millis(200));
-        let pages =
-            [page("a", &["Apples."]), page("b", &["Boats."])].map(|page| StoredPage::cut(page).unwrap());
+        let pages = [page("a", &["Apples."]), page("b", &["Boats."])]
+            .map(|page| Arc::new(StoredPage::cut(page).unwrap()));
         reload.publish(pages.into(), &HashSet::new(), &embedding("other"), None).unwrap();
     });
     assert_eq!(index.snapshot().pages().len(), 2);
@@ -156,4 +156,30 @@ fn a_newer_format_is_refused_untouched() {
     let error = Database::open(state.path()).err().unwrap();
     assert!(error.to_string().contains("has format 99, and this Footnote reads format 1"), "{error}");
     assert_eq!(std::fs::read_dir(folder).unwrap().count(), 1);
+}
+
+#[test]
+fn small_reloads_leave_the_saved_graph_alone_and_survive_a_restart() {
+    let state = tempfile::tempdir().unwrap();
+    let pages = |round: usize| {
+        let text =
+            |n: usize| if n < round { "Zebras buzz.".repeat(n + 1) } else { format!("Filler number {n}.") };
+        (0..40).map(|n| page(&format!("p{n}"), &[&text(n)])).collect::<Vec<_>>()
+    };
+    let index = open(&state);
+    publish(&index, pages(0)).unwrap();
+    let saved = index.snapshot().manifest.graph.clone();
+    publish(&index, pages(1)).unwrap();
+    drop(index);
+
+    let index = open(&state);
+    let nearest =
+        |count| index.snapshot().nearest(&embedding("letters").query("zebras buzz").unwrap(), count).unwrap();
+    assert_eq!((nearest(1)[0].page.path.as_str(), nearest(100).len()), ("p0.md", 40));
+    assert_eq!(index.snapshot().manifest.graph, saved);
+    for round in 2..=8 {
+        assert_eq!(publish(&index, pages(round)).unwrap().embedded, 1);
+        assert!(nearest(round).iter().all(|hit| hit.passage().plain_text().starts_with("Zebras")));
+    }
+    assert_ne!(index.snapshot().manifest.graph, saved, "a fifth of it has changed");
 }

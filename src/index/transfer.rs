@@ -1,6 +1,7 @@
 //! Takes a snapshot's contents out, and publishes them elsewhere without embedding them again.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::SystemTime;
 
 use super::{Changes, Index, Snapshot, StoredPage};
@@ -31,7 +32,8 @@ impl Index {
             let mut missing = vectors.iter().filter(|(key, _)| !store.has_vector(*key));
             missing.try_for_each(|(key, vector)| store.save_vector(*key, vector))
         })?;
-        let pages = pages.into_iter().map(StoredPage::with_digest).collect::<anyhow::Result<_>>()?;
+        let pages =
+            pages.into_iter().map(|page| page.with_digest().map(Arc::new)).collect::<anyhow::Result<_>>()?;
         publisher.publish(pages, &HashSet::new(), embedding, published)
     }
 }

@@ -2,20 +2,28 @@
 
 use std::path::PathBuf;
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
+
+use super::paths::encode_path;
 
 pub(super) struct Checkout {
     pub folder: PathBuf,
     /// Where a browser shows the repository's files, if its host is one that we know.
     pub files_url: Option<Url>,
+    /// Where it is published, if it is a forge's wiki.
+    pub wiki_url: Option<Url>,
 }
 
-/// Brackets are encoded too, since they would end a Markdown link.
-pub(super) fn encode_path(path: &str) -> String {
-    const RESERVED: &AsciiSet =
-        &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'_').remove(b'.').remove(b'~');
-    utf8_percent_encode(path, RESERVED).to_string()
+impl Checkout {
+    pub(super) fn new(folder: PathBuf, repository: &str, branch: Option<&str>) -> Self {
+        let wiki_of = repository.trim_end_matches(".git").strip_suffix(".wiki");
+        let wiki_url = wiki_of.and_then(|owner| files_url(owner, None)).and_then(|files| {
+            files
+                .join(if files.host_str() == Some("gitlab.com") { "../../wikis/" } else { "../../wiki/" })
+                .ok()
+        });
+        Self { folder, files_url: files_url(repository, branch).filter(|_| wiki_url.is_none()), wiki_url }
+    }
 }
 
 pub(super) fn files_url(repository: &str, branch: Option<&str>) -> Option<Url> {
@@ -48,5 +56,12 @@ mod tests {
             "https://gitlab.com/a/b/c/-/blob/v1/"
         );
         assert_eq!(link("https://example.org/manual.git", None), None);
+    }
+
+    #[test]
+    fn a_wikis_repository_gives_links_to_the_wiki() {
+        let wiki = Checkout::new(PathBuf::new(), "https://github.com/team/manual.wiki.git", None);
+        assert_eq!(wiki.wiki_url.unwrap().as_str(), "https://github.com/team/manual/wiki/");
+        assert_eq!(wiki.files_url, None);
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, bail, ensure};
 
-use super::checkout::{Checkout, files_url};
+use super::checkout::Checkout;
 use super::{Context, Harvest, folder, limits};
 use crate::config::{Repository, Source};
 
@@ -15,10 +15,23 @@ pub(super) fn read(repository: &Repository, source: &Source, context: &Context) 
     let url = repository.public_url();
     let identity = blake3::hash(format!("{url} {:?}", repository.branch).as_bytes());
     let folder = context.cache.join("git").join(&identity.to_hex()[..16]);
-    update(repository, &folder)
-        .with_context(|| format!("{url} can't be fetched; check `git`, `branch` and the access to it"))?;
-    let checkout =
-        Checkout { folder: folder.canonicalize()?, files_url: files_url(&url, repository.branch.as_deref()) };
+    let (mut repository, mut first_error) = (repository.clone(), None);
+    while let Err(error) = update(&repository, &folder) {
+        // In a browser's address, nothing tells where a branch such as release/2.x ends and the folder begins.
+        let mut names = repository.subfolder.iter();
+        match (&repository.branch, names.next()) {
+            (Some(branch), Some(name)) if error.to_string().contains("couldn't find remote ref") => {
+                repository.branch = Some(format!("{branch}/{}", name.display()));
+                repository.subfolder = names.as_path().to_owned();
+                first_error.get_or_insert(error);
+            }
+            _ => {
+                let advice = format!("{url} can't be fetched; check `git`, `branch` and the access to it");
+                return Err(first_error.unwrap_or(error).context(advice));
+            }
+        }
+    }
+    let checkout = Checkout::new(folder.canonicalize()?, &url, repository.branch.as_deref());
     let root = checkout
         .folder
         .join(&repository.subfolder)
@@ -73,7 +86,7 @@ fn run(folder: &Path, arguments: &[&str]) -> anyhow::Result<()> {
         "-c",
         "http.lowSpeedTime=60",
     ]);
-    command.args(arguments).current_dir(folder).env("GIT_TERMINAL_PROMPT", "0");
+    command.args(arguments).current_dir(folder).env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
     // Set when we are run from a git hook, these would turn the checkout on the operator's own repository.
     for variable in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"] {
         command.env_remove(variable);

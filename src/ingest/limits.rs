@@ -1,18 +1,21 @@
 //! Limits on what is read, all far above real use. docs/sources.md states them.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::io::Read;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc;
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
 
 pub(super) const MEGABYTE: usize = 1_000_000;
-/// A page in any format but PDF, decompressed and with all that it includes.
+/// A page in a text format, decompressed and with all that it includes.
 pub(super) const TEXT_BYTES: usize = 20 * MEGABYTE;
-/// A PDF file, and the sum of the streams that are decompressed from it.
+/// A PDF or DOCX file, and the sum of the streams that are decompressed from it.
 pub(super) const PDF_BYTES: usize = 200 * MEGABYTE;
 pub(super) const PDF_PAGES: usize = 5000;
+pub(super) const SPREADSHEET_ROWS: usize = 5000;
 pub(super) const TIME_PER_PAGE: Duration = Duration::from_secs(60);
 /// Elements, lists or quotations inside one another.
 pub(super) const NESTING: usize = 200;
@@ -35,8 +38,15 @@ pub(super) fn check_depth(depth: usize) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub(super) fn check_time(started: Instant) -> anyhow::Result<()> {
-    if started.elapsed() < TIME_PER_PAGE { Ok(()) } else { Err(too_slow(TIME_PER_PAGE)) }
+thread_local! {
+    /// When the page that this thread reads is given up.
+    static DEADLINE: Cell<Option<Instant>> = const { Cell::new(None) };
+}
+
+/// A thread can't be killed, so every parser of ours asks this as it goes.
+pub(super) fn check_time() -> anyhow::Result<()> {
+    let is_late = DEADLINE.get().is_some_and(|deadline| Instant::now() > deadline);
+    if is_late { Err(too_slow(TIME_PER_PAGE)) } else { Ok(()) }
 }
 
 fn too_slow(limit: Duration) -> anyhow::Error {
@@ -57,27 +67,48 @@ pub(super) fn contain<T: Send + 'static>(
 ) -> anyhow::Result<T> {
     // Starting a thread takes longer than reading a small page, which can't take long whatever it holds.
     const SMALL_BYTES: usize = 32_000;
-    if input.len() < SMALL_BYTES && !input.starts_with(b"%PDF") {
-        without_panic(|| parse(&input))
+    let is_compressed = input.starts_with(b"%PDF") || input.starts_with(b"PK");
+    if input.len() < SMALL_BYTES && !is_compressed {
+        guarded(TIME_PER_PAGE, || parse(&input))
     } else {
-        within(TIME_PER_PAGE, move || parse(&input))
+        within(TIME_PER_PAGE, blake3::hash(&input).into(), move || parse(&input))
     }
 }
 
-fn within<T: Send + 'static>(
-    limit: Duration,
-    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
-) -> anyhow::Result<T> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn(move || sender.send(without_panic(work)).is_ok())?;
-    receiver.recv_timeout(limit).map_err(|_| too_slow(limit))?
+/// The hashes of the inputs whose parsers have run out of time and not stopped yet.
+fn overdue() -> MutexGuard<'static, BTreeSet<[u8; 32]>> {
+    static OVERDUE: Mutex<BTreeSet<[u8; 32]>> = Mutex::new(BTreeSet::new());
+    OVERDUE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn without_panic<T>(work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
-    catch_unwind(AssertUnwindSafe(work))
-        .unwrap_or_else(|_| Err(anyhow!("its parser failed on it; the file may be damaged")))
+/// A library's parser asks for no time, so the same `input` gets no second thread while its first runs.
+fn within<T: Send + 'static>(
+    limit: Duration,
+    input: [u8; 32],
+    work: impl FnOnce() -> anyhow::Result<T> + Send + 'static,
+) -> anyhow::Result<T> {
+    ensure!(!overdue().contains(&input), too_slow(limit));
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+        let outcome = guarded(limit, work);
+        let mut overdue = overdue();
+        overdue.remove(&input);
+        sender.send(outcome).is_ok()
+    })?;
+    receiver.recv_timeout(limit).unwrap_or_else(|_| {
+        let mut overdue = overdue();
+        receiver.try_recv().unwrap_or_else(|_| {
+            overdue.insert(input);
+            Err(too_slow(limit))
+        })
+    })
+}
+
+fn guarded<T>(limit: Duration, work: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    DEADLINE.set(Some(Instant::now() + limit));
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    DEADLINE.set(None);
+    outcome.unwrap_or_else(|_| Err(anyhow!("its parser failed on it; the file may be damaged")))
 }
 
 #[cfg(test)]
@@ -93,9 +124,24 @@ mod tests {
     }
 
     #[test]
-    fn a_parser_that_never_finishes_is_left_behind() {
+    fn a_parser_that_never_finishes_is_left_behind_only_once() {
         let (_held, never) = mpsc::channel::<()>();
-        let error = within(Duration::from_millis(1), move || Ok(never.recv()?)).unwrap_err();
+        let error = within(Duration::from_millis(1), [1; 32], move || Ok(never.recv()?)).unwrap_err();
         assert!(error.to_string().contains("took longer"));
+        assert!(within(TIME_PER_PAGE, [1; 32], || Ok(())).is_err(), "it was given a second thread");
+        assert!(within(TIME_PER_PAGE, [2; 32], || Ok(())).is_ok());
+    }
+
+    #[test]
+    fn a_parser_of_ours_stops_when_its_time_is_up() {
+        let (running, stopped) = mpsc::channel::<()>();
+        let endless = move || {
+            let _running = running;
+            loop {
+                check_time()?;
+            }
+        };
+        assert!(within::<()>(Duration::from_millis(1), [3; 32], endless).is_err());
+        assert_eq!(stopped.recv_timeout(TIME_PER_PAGE), Err(mpsc::RecvTimeoutError::Disconnected));
     }
 }

@@ -5,10 +5,11 @@ use anyhow::ensure;
 use super::laws;
 use super::part::Part;
 use crate::document::inline::{shortened, without_backticks};
-use crate::document::{Page, Section};
+use crate::document::{Block, Page, Section};
 
-/// Headings are copied into every passage below them.
+/// Headings and anchors are copied into every passage below them.
 const LONGEST_HEADING_CHARS: usize = 400;
+const LONGEST_ANCHOR_BYTES: usize = 1000;
 
 #[derive(Debug, Default)]
 pub(super) struct Outline {
@@ -20,6 +21,15 @@ pub(super) struct Outline {
 impl Outline {
     /// Groups the blocks under their headings. The page has no link yet.
     pub(super) fn into_page(mut self, path: &str) -> anyhow::Result<Page> {
+        for part in &mut self.parts {
+            match part {
+                Part::Heading { text, .. } if text.chars().nth(LONGEST_HEADING_CHARS).is_some() => {
+                    *part = Part::Block(Block::Paragraph(std::mem::take(text)))
+                }
+                Part::Heading { anchor, .. } => drop(anchor.take_if(|id| id.len() > LONGEST_ANCHOR_BYTES)),
+                _ => {}
+            }
+        }
         laws::mark_articles(&mut self.parts);
         let title = self.take_opening_heading().or(self.title).unwrap_or_else(|| title_from_name(path));
         let title = shortened(&title, LONGEST_HEADING_CHARS);
@@ -79,6 +89,6 @@ fn title_from_name(path: &str) -> String {
     let mut names = path.rsplit('/').filter(|name| !name.is_empty());
     let file = names.next().unwrap_or(path);
     let stem = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-    let is_index = ["index", "readme"].contains(&stem.to_lowercase().as_str());
+    let is_index = ["index", "_index", "readme"].contains(&stem.to_lowercase().as_str());
     names.next().filter(|_| is_index).unwrap_or(stem).replace(['-', '_'], " ")
 }

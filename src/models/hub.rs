@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, bail};
+use backon::BlockingRetryable;
 use reqwest::StatusCode;
 use reqwest::blocking::{Client, RequestBuilder};
 use reqwest::header::RANGE;
@@ -110,16 +111,14 @@ fn receive_patiently(
     part: &Path,
     may_resume: bool,
 ) -> anyhow::Result<()> {
-    let mut delays = RETRY_DELAYS.into_iter();
-    loop {
-        let Err(error) = receive(request(), name, part, may_resume) else { return Ok(()) };
-        let is_final = status_of(&error)
-            .is_some_and(|status| status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS);
-        match delays.next().filter(|_| !is_final) {
-            Some(delay) => std::thread::sleep(delay),
-            None => return Err(error),
-        }
-    }
+    let is_final = |error: &anyhow::Error| {
+        status_of(error)
+            .is_some_and(|status| status.is_client_error() && status != StatusCode::TOO_MANY_REQUESTS)
+    };
+    (|| receive(request(), name, part, may_resume))
+        .retry(RETRY_DELAYS.into_iter())
+        .when(|error| !is_final(error))
+        .call()
 }
 
 fn receive(request: RequestBuilder, name: &str, part: &Path, may_resume: bool) -> anyhow::Result<()> {

@@ -40,6 +40,7 @@ use encoder::SentenceEncoder;
 use local::{InferenceClassifier, Local, RelevanceClassifier};
 pub(crate) use priority::TRAFFIC;
 pub(crate) use prompts::{NumberedPassage, Prompts, Task, Variables};
+pub(crate) use remote_embedder::Refused;
 use remote_embedder::RemoteEmbedder;
 use remote_llm::RemoteLlm;
 use remote_reranker::RemoteReranker;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{anyhow, ensure};
+use backon::Retryable;
 use reqwest::StatusCode;
 use serde_json::Value;
 use tokio::runtime::Handle;
@@ -151,15 +152,15 @@ impl Server {
                 }
             }
             Ok(Err(error)) => {
-                let refusal = refusal_of(&error).map(|refusal| (refusal.status, refusal.retry_after));
-                let is_rejection = refusal.is_some_and(|(status, _)| FAULTS_OF_ONE_REQUEST.contains(&status));
+                let retry_after = refusal_of(&error).and_then(|refusal| refusal.retry_after);
+                let is_rejection = refusal_of(&error).is_some_and(blames_the_request);
                 let whole = self.describe(&error);
                 let cause = match refusal_of(&error) {
                     Some(_) => without_quotation(&whole, &call.body),
                     None => whole.clone(),
                 };
                 let unserved = Unserved { cause, rejection: is_rejection.then_some(whole) };
-                (unserved.into(), refusal.and_then(|(_, wait)| wait))
+                (unserved.into(), retry_after)
             }
             Err(_) => (anyhow!(TOO_SLOW), None),
         };
@@ -175,19 +176,11 @@ impl Server {
     }
 
     async fn attempts(&self, call: &Call, delays: &[Duration]) -> Result<Value, Failure> {
-        let mut delays = delays.iter();
-        loop {
-            let error = match self.attempt(call.endpoint, &call.body).await {
-                Ok(reply) => return Ok(reply),
-                Err(error) => error,
-            };
-            match delays.next().and_then(|&delay| wait_before_retry(&error, delay)) {
-                Some(wait) if wait < call.deadline.saturating_duration_since(Instant::now()) => {
-                    tokio::time::sleep(wait).await
-                }
-                _ => return Err(error),
-            }
-        }
+        let is_in_time = |wait: &Duration| *wait < call.deadline.saturating_duration_since(Instant::now());
+        (|| self.attempt(call.endpoint, &call.body))
+            .retry(delays.iter().copied())
+            .adjust(|error, usual| wait_before_retry(error, usual?).filter(is_in_time))
+            .await
     }
 
     async fn attempt(&self, endpoint: Endpoint, body: &Value) -> Result<Value, Failure> {
@@ -256,12 +249,18 @@ fn refusal_of(error: &Failure) -> Option<&Refusal> {
     Some(refusal)
 }
 
+/// llama.cpp answers a text that is too long with a 500.
+fn blames_the_request(refusal: &Refusal) -> bool {
+    FAULTS_OF_ONE_REQUEST.contains(&refusal.status) || refusal.message.contains("too large to process")
+}
+
 /// `None` when trying again can't help.
 fn wait_before_retry(error: &Failure, usual: Duration) -> Option<Duration> {
     if matches!(error, Failure::Unreachable(_)) {
         return Some(usual);
     }
-    let Refusal { status, retry_after, .. } = refusal_of(error)?;
+    let Refusal { status, retry_after, .. } =
+        refusal_of(error).filter(|refusal| !blames_the_request(refusal))?;
     (status.is_server_error() || *status == StatusCode::TOO_MANY_REQUESTS)
         .then(|| retry_after.unwrap_or(usual))
 }

@@ -4,7 +4,7 @@
 //! then writes the question's multilingual vector as a mix of those sentences, and the same mix of their
 //! other vectors searches the index. So no second index is needed.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::document::inline;
 use crate::index::{Sample, Snapshot};
@@ -26,19 +26,19 @@ pub(crate) struct Bridge {
 /// Keeps the bridge for the latest snapshot that needed one. A failure is kept too, so that on a machine
 /// with no network only one asker waits for the download.
 #[derive(Default)]
-pub(crate) struct Bridges(Mutex<(Weak<Snapshot>, Option<Arc<Bridge>>)>);
+pub(crate) struct Bridges(Mutex<(String, Option<Arc<Bridge>>)>);
 
 impl Bridges {
     /// `None` if none is needed, or the multilingual model can't be had. The question is then searched as it is.
-    pub(crate) fn for_snapshot(&self, snapshot: &Arc<Snapshot>, models: &Models) -> Option<Arc<Bridge>> {
+    pub(crate) fn for_snapshot(&self, snapshot: &Snapshot, models: &Models) -> Option<Arc<Bridge>> {
         let multilingual = models.multilingual.as_ref()?;
         let mut latest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if latest.0.as_ptr() != Arc::as_ptr(snapshot) {
+        if latest.0 != snapshot.digest() {
             let bridge =
                 Bridge::new(&sentences(snapshot), multilingual, &models.embedding).inspect_err(|error| {
                     tracing::warn!("a question in another language is searched as it is: {error:#}")
                 });
-            *latest = (Arc::downgrade(snapshot), bridge.ok().map(Arc::new));
+            *latest = (snapshot.digest(), bridge.ok().map(Arc::new));
         }
         latest.1.clone()
     }

@@ -56,7 +56,7 @@ impl Glossary {
                 }
                 GlossaryChoice::File(path) => std::fs::read(&path)
                     .map_err(Into::into)
-                    .and_then(|bytes| parse(&encoding::decode(&bytes)?))
+                    .and_then(|bytes| parse(&encoding::decode_in(settings.language, None, &bytes)?))
                     .with_context(|| format!("the glossary {} can't be used", path.display()))?,
             });
         }

@@ -1,8 +1,9 @@
 //! Gets a bot or a server ready to answer, and lets it stop.
 
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
+use backon::Retryable;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 use tracing::Instrument;
@@ -93,21 +94,15 @@ impl Service {
 }
 
 /// Tries again while the disk is full, and for a while if the database is away.
-async fn patiently<T>(attempt: impl AsyncFn() -> anyhow::Result<T>) -> anyhow::Result<T> {
-    let (started, mut has_said) = (Instant::now(), false);
-    loop {
-        let error = match attempt().await {
-            Ok(opened) => return Ok(opened),
-            Err(error) => error,
-        };
-        match Problem::of(&error) {
-            Problem::Full => {}
-            Problem::Away if started.elapsed() < TIME_FOR_DATABASE => {}
-            _ => return Err(error),
-        }
-        if !std::mem::replace(&mut has_said, true) {
-            tracing::error!("waiting to start: {error:#}");
-        }
-        sleep(LOOK_EVERY).await;
-    }
+async fn patiently<T, F: Future<Output = anyhow::Result<T>>>(
+    attempt: impl FnMut() -> F,
+) -> anyhow::Result<T> {
+    let (started, said) = (Instant::now(), Once::new());
+    let may_pass = |error: &anyhow::Error| match Problem::of(error) {
+        Problem::Full => true,
+        Problem::Away => started.elapsed() < TIME_FOR_DATABASE,
+        _ => false,
+    };
+    let say = |error: &anyhow::Error, _| said.call_once(|| tracing::error!("waiting to start: {error:#}"));
+    attempt.retry(std::iter::repeat(LOOK_EVERY)).when(may_pass).notify(say).await
 }

@@ -127,6 +127,7 @@ fn doctor_passes_a_sound_set_up() {
         "<h2 id=port></h2><h2 id=schedule></h2>",
     ));
     let project = manual(&ai.url()).with_llm(&llm.url()).config(&format!("docs_url = '{}'", site.origin));
+    project.write("docs/SUMMARY.md", "- [Server](server.md)\n- [Backups](backups.md)");
     let report = examined(project, &discord, discord::TOKEN).success().stdout;
     assert!(report.lines().all(|line| line.starts_with("ok ")), "{report}");
     for finding in

@@ -196,6 +196,28 @@ fn a_read_only_state_is_called_that_and_left_alone() {
 }
 
 #[test]
+fn a_folder_that_cannot_be_listed_keeps_its_pages() {
+    let ai = FakeOpenAi::start();
+    let project = manual(&ai.url()).page("inner/a.md", "Some text.");
+    std::fs::copy(env!("CARGO_BIN_EXE_footnote"), project.path("footnote")).unwrap();
+    let index_after = |mode, path| {
+        assert!(Command::new("chmod").args(["-R", mode]).arg(project.path(path)).status().unwrap().success());
+        let mut command = project::run_by(
+            unprivileged(Command::new(project.path("footnote"))),
+            &project.command(&["index"]),
+        );
+        String::from_utf8(command.output().unwrap().stdout).unwrap()
+    };
+    assert!(index_after("a+rwX", "").contains("3 added"));
+    let printed = index_after("a-r", "docs/inner");
+    assert!(
+        printed.contains("0 removed") && printed.contains("warning: the folder inner can't be listed"),
+        "{printed}"
+    );
+    assert!(index_after("a+r", "docs/inner").contains("3 unchanged"));
+}
+
+#[test]
 fn a_damaged_index_is_rebuilt_and_the_ledger_is_untouched() {
     let (ai, discord) = (FakeOpenAi::start(), Discord::start());
     let project = without_refresh(&ai);

@@ -40,6 +40,7 @@ struct Records {
     dimensions: usize,
     embedding_delay: Duration,
     embedding_failure: Option<StatusCode>,
+    refuses: Option<fn(&str) -> bool>,
     embedded: Vec<String>,
     held: usize,
     script: HashMap<Stage, VecDeque<Scripted>>,
@@ -128,6 +129,11 @@ impl FakeOpenAi {
     /// Answers embedding requests with this status, or properly again with `None`.
     pub fn fail_embeddings(&self, status: Option<u16>) {
         self.shared.records().embedding_failure = status.map(|status| StatusCode::from_u16(status).unwrap());
+    }
+
+    /// Turns down each embedding request with such a text in it.
+    pub fn refuse_texts(&self, is_refused: fn(&str) -> bool) {
+        self.shared.records().refuses = Some(is_refused);
     }
 
     /// Holds each embedding request that contains `text` until [`Self::release`]. `""` holds them all.
@@ -243,6 +249,9 @@ async fn embed(
     let mut records = shared.records();
     if let Some(status) = records.embedding_failure {
         return refusal(status, "the embedding model is out of order");
+    }
+    if records.refuses.is_some_and(|is_refused| inputs.iter().any(|input| is_refused(input))) {
+        return refusal(StatusCode::PAYLOAD_TOO_LARGE, "the input can't be taken");
     }
     let vectors = inputs.iter().map(|input| bag_of_words(input, records.dimensions));
     let data: Vec<_> = vectors

@@ -163,6 +163,7 @@ reload-summary =
     Pages: { $added } added, { $changed } changed, { $removed } removed, { $skipped } skipped, { $unchanged } unchanged.
     Passages: { $passages } in the index, { $embedded } newly embedded.
 reload-rebuilt = The index was rebuilt: { $reason }
+reload-warnings = Warnings
 reload-added = Added
 reload-changed = Changed
 reload-removed = Removed

@@ -163,6 +163,7 @@ reload-summary =
     Páginas añadidas: { $added }; modificadas: { $changed }; eliminadas: { $removed }; omitidas: { $skipped }; sin cambios: { $unchanged }.
     Pasajes en el índice: { $passages }; recién vectorizados: { $embedded }.
 reload-rebuilt = Se ha reconstruido el índice: { $reason }
+reload-warnings = Avisos
 reload-added = Añadidas
 reload-changed = Modificadas
 reload-removed = Eliminadas

@@ -163,6 +163,7 @@ reload-summary =
     Sider: { $added } lagt til, { $changed } endret, { $removed } fjernet, { $skipped } hoppet over, { $unchanged } uendret.
     Avsnitt: { $passages } i indeksen, { $embedded } vektorisert nå.
 reload-rebuilt = Indeksen ble bygd på nytt: { $reason }
+reload-warnings = Advarsler
 reload-added = Lagt til
 reload-changed = Endret
 reload-removed = Fjernet

@@ -20,6 +20,7 @@ pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateE
     let skipped =
         report.skipped.iter().map(|skipped| format!("{}: {}", path(&skipped.page), reason(&skipped.reason)));
     let lists = [
+        ("reload-warnings", report.warnings.iter().map(|warning| reason(warning)).collect()),
         ("reload-added", pages(&report.added)),
         ("reload-changed", pages(&report.changed)),
         ("reload-removed", pages(&report.removed)),

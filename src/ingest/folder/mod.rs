@@ -1,21 +1,22 @@
 //! A folder or a single file, on disk or checked out.
 
+mod memo;
+mod reader;
+mod sitemap;
 mod walk;
 
-use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Context as _, ensure};
 use rayon::prelude::*;
 
 use super::checkout::Checkout;
-use super::formats::{self, Format, Includes, Origin};
 use super::site::Site;
-use super::{Context, Harvest, limits};
+use super::{Context, Harvest, a_few, limits};
 use crate::config::Source;
-use crate::document::Page;
+pub(crate) use memo::Memo;
+use reader::{Read, Reader};
 use walk::Found;
 
 pub(super) fn read(
@@ -31,8 +32,10 @@ pub(super) fn read(
         .with_context(|| format!("the docs folder {name} can't be opened; check the path"))?;
     let mut harvest = Harvest::default();
     let mut found = walk::documents(&root, source, context, &mut harvest)?;
-    let site = Arc::new(Site::detect(walk::base(&root), checkout, source, context)?);
-    found.retain(|found| match site.reason_to_leave_out(&found.file).filter(|_| found.file != root) {
+    let site = Site::detect(walk::base(&root), checkout, source, context)?;
+    // A file that is named by itself is wanted, whatever its site makes of it.
+    let is_single = root.is_file();
+    found.retain(|found| match site.reason_to_leave_out(&found.file).filter(|_| !is_single) {
         Some(reason) => {
             harvest.skip(&found.path, reason);
             false
@@ -40,19 +43,26 @@ pub(super) fn read(
         None => true,
     });
 
+    let reader = Reader::new(site, &found, source, context)?;
+    let site = reader.site();
     // A pool of its own, so that questions being answered don't queue behind a reload.
     let pool = rayon::ThreadPoolBuilder::new().stack_size(limits::STACK_BYTES).build()?;
-    let results: Vec<_> = pool.install(|| found.par_iter().map(|found| read_page(found, &site)).collect());
-    for (Found { path, .. }, result) in found.iter().zip(results) {
+    let results: Vec<_> =
+        pool.install(|| found.par_iter().map(|found| reader.read(found, is_single)).collect());
+    let (mut ids, mut incomplete, mut routed) = (Vec::new(), Vec::new(), Vec::new());
+    for (Found { path, format, .. }, result) in found.iter().zip(results) {
         match result {
-            Ok((page, left_out)) => {
-                harvest.pages.push(page);
+            Ok(Read { page, front_matter, left_out }) => {
+                ids.extend(front_matter.get("id").map(str::to_owned));
+                incomplete.extend((!left_out.is_empty()).then_some(path));
                 for (target, reason) in left_out {
                     harvest.skip(
                         &format!("{path} → {target}"),
                         format!("the page was read without this include, as {reason}"),
                     );
                 }
+                routed.extend(format.is_markup().then_some((harvest.pages.len(), front_matter)));
+                harvest.pages.push(page);
             }
             Err(error) => {
                 if error.is::<std::io::Error>() {
@@ -65,36 +75,30 @@ pub(super) fn read(
     ensure!(
         !harvest.pages.is_empty(),
         "{name} holds no document that can be read{}; point --docs at Markdown, MDX, HTML, reStructuredText, \
-         PDF or text files, and check .gitignore, `include` and `exclude`",
+         AsciiDoc, PDF, DOCX, notebook, CSV or text files, and check .gitignore, `include` and `exclude`",
         harvest.excuses()
     );
-    Ok(harvest)
-}
 
-/// The page, and the includes that could not be read, each with its reason.
-fn read_page(found: &Found, site: &Arc<Site>) -> anyhow::Result<(Page, Vec<(String, String)>)> {
-    let (Found { file, path, format }, site) = (found.clone(), Arc::clone(site));
-    let opened = File::open(&file).context("it can't be opened")?;
-    limits::check_size(usize::try_from(opened.metadata()?.len())?, format.byte_limit())?;
-    let bytes = limits::read_up_to(opened, format.byte_limit()).context("it can't be read")?;
-    limits::contain(bytes, move |bytes| {
-        let includes = Includes::within(site.boundary(), site.content());
-        let origin = Origin {
-            file: &file,
-            generator: site.generator(),
-            slugs: site.slugs(&file),
-            includes: &includes,
-            charset: None,
-        };
-        let (mut outline, front_matter) = formats::read(format, bytes, &origin)?;
-        outline.title = outline.title.or_else(|| site.title(&file));
-        let is_draft = front_matter.get("draft").is_some_and(|draft| draft == "true");
-        ensure!(!is_draft, "its front matter marks it as a draft");
-        let mut page = outline.into_page(&path)?;
-        page.link = site.link(&file, format, &front_matter);
-        page.version = site.version(&file);
-        Ok((page, includes.into_failures()))
-    })
+    let of_pages = harvest.pages.iter().flat_map(|page| [Some(&page.path), page.link.as_ref()]).flatten();
+    let names = of_pages.chain(harvest.skipped.iter().map(|skipped| &skipped.page)).chain(&ids);
+    harvest.warnings.extend(site.warnings(names.map(String::as_str)));
+    if !incomplete.is_empty() {
+        harvest.warnings.push(format!(
+            "some pages include text that could not be read ({}); point the source at the whole project, or add the published site with `url`",
+            a_few(&incomplete)
+        ));
+    }
+    let asked = site.guessed_at().filter(|_| source.sitemap && !routed.is_empty());
+    let is_linked = asked.is_some_and(|base| sitemap::relink(&mut harvest, &routed, base, context));
+    if site.is_unrecognised() && source.generator.is_none() && !routed.is_empty() {
+        harvest.warnings.push(match is_linked {
+            true => "no site generator was recognised, so links come from the site's sitemap; `generator = \"none\"` confirms that",
+            false => "no site generator was recognised, so a link is a guess such as guide/setup.html; set the source's `generator`, \
+                      which may be \"none\", or read the published site with `url`",
+        }.to_owned());
+    }
+    reader.remember();
+    Ok(harvest)
 }
 
 /// A number that changes when a document under `path` is added, removed or written to.
@@ -108,8 +112,4 @@ pub(crate) fn fingerprint(path: &Path, source: &Source, context: &Context) -> u6
         (found.path, metadata.map(|metadata| (metadata.len(), metadata.modified().ok()))).hash(&mut hasher);
     }
     hasher.finish()
-}
-
-fn format_of(file: &Path) -> Option<Format> {
-    Format::of_name(&file.file_name()?.to_string_lossy())
 }

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, bail, ensure};
 use ignore::WalkBuilder;
 
-use super::format_of;
 use crate::config::Source;
 use crate::ingest::formats::{self, Format, resolve_inside};
-use crate::ingest::site::slashed;
+use crate::ingest::paths::slashed;
 use crate::ingest::{Context, Harvest, limits};
 
 #[derive(Clone)]
@@ -40,7 +39,10 @@ pub(super) fn documents(
             Err(ignore::Error::WithPath { path, .. }) if source.filter.excludes(&path_of(&path)) => continue,
             Err(ignore::Error::WithPath { path, err }) => {
                 let cause = err.io_error().map_or_else(|| err.to_string(), |error| error.kind().to_string());
-                harvest.skip(&path_of(&path), format!("the folder can't be listed: {cause}"));
+                let folder = path_of(&path);
+                harvest.skip(&folder, format!("the folder can't be listed: {cause}"));
+                harvest.warnings.push(format!("the folder {folder} can't be listed, so its pages stay as they were; check its permissions"));
+                harvest.unlisted.push(format!("{folder}/"));
                 continue;
             }
             Err(error) => {
@@ -87,5 +89,5 @@ fn check(entry: &ignore::DirEntry, base: &Path) -> anyhow::Result<Format> {
     } else if !entry.file_type().is_some_and(|kind| kind.is_file()) {
         bail!("it is not an ordinary file");
     }
-    format_of(entry.path()).context(formats::UNKNOWN)
+    Format::of_name(&entry.file_name().to_string_lossy()).context(formats::UNKNOWN)
 }

@@ -1,28 +1,31 @@
 //! One reader for each format. Each gives an [`Outline`].
 
+mod asciidoc;
+mod docx;
 pub(super) mod html;
 mod includes;
 mod markdown;
+mod notebook;
 mod pdf;
 mod rst;
+mod spreadsheet;
 mod text;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::path::Path;
 
+use super::anchors::Slugs;
 use super::limits;
 use super::outline::Outline;
-use super::site::Slugs;
+use super::values::Values;
 use crate::config::Generator;
 use crate::document::encoding;
+use crate::locale::Language;
 pub(super) use includes::{Includes, resolve_inside};
 pub(super) use markdown::links as markdown_links;
 pub(crate) use markdown::markdown_blocks;
 
 pub(super) const UNKNOWN: &str = "it is not a document in a format that is read";
-
-pub(super) type FrontMatter = HashMap<String, String>;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Format {
@@ -30,7 +33,11 @@ pub(super) enum Format {
     Mdx,
     Html,
     Rst,
+    AsciiDoc,
+    Notebook,
     Pdf,
+    Docx,
+    Spreadsheet,
     Text,
 }
 
@@ -38,34 +45,52 @@ pub(super) enum Format {
 pub(super) struct Origin<'a> {
     pub file: &'a Path,
     pub generator: Option<Generator>,
+    /// What the site's templates may print.
+    pub variables: Option<&'a Values>,
     pub slugs: Slugs,
-    pub includes: &'a Includes<'a>,
+    pub includes: &'a Includes,
+    pub language: Language,
     /// The encoding that a server gave.
     pub charset: Option<&'a str>,
 }
 
-pub(super) fn read(format: Format, bytes: &[u8], origin: &Origin) -> anyhow::Result<(Outline, FrontMatter)> {
+pub(super) fn read(format: Format, bytes: &[u8], origin: &Origin) -> anyhow::Result<(Outline, Values)> {
     limits::check_size(bytes.len(), format.byte_limit())?;
-    let text = || encoding::decode_labelled(bytes, origin.charset);
+    let text = || encoding::decode_in(origin.language, origin.charset, bytes);
     let outline = match format {
         Format::Markdown | Format::Mdx => return markdown::read(&text()?, format == Format::Mdx, origin),
-        Format::Html => html::WebPage::parse(bytes, origin.charset)?.outline()?,
+        Format::Html => {
+            let text = html::decode(bytes, origin.charset, origin.language)?;
+            let (front_matter, body) = markdown::fill_in_html(&text, origin)?;
+            let mut outline = html::WebPage::parse(&body)?.outline()?;
+            outline.title = front_matter.get("title").map(tidy).or(outline.title);
+            return Ok((outline, front_matter));
+        }
+        Format::Notebook => return markdown::read(&notebook::to_markdown(&text()?)?, false, origin),
+        Format::AsciiDoc => asciidoc::read(&text()?, origin)?,
+        Format::Docx => docx::read(bytes)?,
+        Format::Spreadsheet => spreadsheet::read(&text()?, origin.file)?,
         Format::Rst => rst::read(&text()?, origin)?,
         Format::Pdf => pdf::read(bytes)?,
         Format::Text => text::read(&text()?),
     };
-    Ok((outline, FrontMatter::new()))
+    Ok((outline, Values::default()))
 }
 
 impl Format {
     pub(super) fn of_name(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
         match name.rsplit_once('.').unwrap_or((&name, "")) {
-            (_, "md" | "markdown" | "mdown" | "mkd") => Some(Self::Markdown),
+            (_, "md" | "markdown" | "mdown" | "mkd" | "mdoc") => Some(Self::Markdown),
             (_, "mdx") => Some(Self::Mdx),
             (_, "html" | "htm" | "xhtml") => Some(Self::Html),
             (_, "rst" | "rest") => Some(Self::Rst),
+            (_, "adoc" | "asciidoc") => Some(Self::AsciiDoc),
+            (_, "ipynb") => Some(Self::Notebook),
             (_, "pdf") => Some(Self::Pdf),
+            // Word keeps a lock file of this name beside an open document.
+            (stem, "docx") if !stem.starts_with("~$") => Some(Self::Docx),
+            (_, "csv" | "tsv") => Some(Self::Spreadsheet),
             ("requirements" | "requirements-dev" | "robots" | "cmakelists" | "sitemap" | "llms", "txt") => {
                 None
             }
@@ -76,8 +101,13 @@ impl Format {
         }
     }
 
+    /// Whether a site generator makes a web page of it.
+    pub(super) fn is_markup(self) -> bool {
+        matches!(self, Self::Markdown | Self::Mdx | Self::Rst | Self::AsciiDoc | Self::Notebook)
+    }
+
     pub(super) fn byte_limit(self) -> usize {
-        if self == Self::Pdf { limits::PDF_BYTES } else { limits::TEXT_BYTES }
+        if matches!(self, Self::Pdf | Self::Docx) { limits::PDF_BYTES } else { limits::TEXT_BYTES }
     }
 }
 

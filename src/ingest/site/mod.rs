@@ -1,26 +1,28 @@
 //! What a site generator does to a folder of documents: which it publishes, where, and with what anchors.
 
-mod anchors;
-mod docusaurus;
+mod dates;
+mod generators;
 mod project;
+mod script;
+mod summary;
+mod warnings;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::ensure;
-use unicode_normalization::UnicodeNormalization;
 use url::Url;
 
-use super::Context;
-use super::checkout::{Checkout, encode_path, files_url};
-use super::formats::{Format, FrontMatter};
+use super::anchors::Slugs;
+use super::checkout::{Checkout, files_url};
+use super::formats::Format;
+use super::paths::{encode_path, folder_and_stem, slashed};
+use super::values::Values;
+use super::{Context, GENERATED_COPY, OTHER_VERSION};
 use crate::config::{Generator, Source};
-pub(super) use anchors::{Anchors, Slugs};
-use project::Project;
-
-pub(super) const GENERATED_COPY: &str = "it is an index or a copy of other pages";
+use project::{Content, Project, SourcePage};
 
 pub(super) struct Site {
-    root: PathBuf,
+    /// The source's folder, which stands for the content where there is no project.
+    root: Content,
     boundary: PathBuf,
     project: Option<Project>,
     published: Option<Base>,
@@ -44,18 +46,17 @@ impl Site {
         context: &Context,
     ) -> anyhow::Result<Self> {
         let top = checkout.map(|checkout| checkout.folder.as_path());
+        let wiki_url = checkout.and_then(|checkout| checkout.wiki_url.as_ref());
+        let docs_url =
+            source.docs_url.as_deref().or(context.docs_url.as_ref().filter(|_| context.is_only_source));
+        let is_wiki = wiki_url.is_some() || docs_url.is_some_and(is_forge_wiki);
         let wanted = source.generator.filter(|generator| *generator != Generator::GitHub);
-        let project = Project::find(root, top, wanted, source.version.as_deref())?;
-        let has_versions = project.as_ref().is_some_and(|project| {
-            project.generator == Generator::Docusaurus && project.home != project.content
-        });
-        ensure!(
-            source.version.is_none() || has_versions,
-            "`version` is set, but no Docusaurus site with a versions.json was found; remove it, or name the site's folder"
-        );
+        let project =
+            generators::find(root, top, wanted.or(is_wiki.then_some(Generator::Wiki)), &source.versions)?;
 
         let whole = |url: &Url| Base { url: url.clone(), is_implied: false };
-        let declared = project.as_ref().and_then(|project| project.url.as_ref()).map(whole);
+        let declared = project.as_ref().and_then(|project| project.url.as_ref()).or(wiki_url);
+        let declared = declared.filter(|url| matches!(url.scheme(), "http" | "https")).map(whole);
         let mut files = checkout
             .and_then(|checkout| Some((whole(checkout.files_url.as_ref()?), checkout.folder.clone())));
         // Among several sources, one that knows its own address is unlikely to be the one at the docs URL.
@@ -71,7 +72,8 @@ impl Site {
         let home =
             project.as_ref().map(|project| project.home.as_path()).filter(|home| root.starts_with(home));
         let boundary = top.or(home).unwrap_or(root).to_owned();
-        Ok(Self { root: root.to_owned(), boundary, project, published, files })
+        let root = Content { folder: root.to_owned(), ..Content::default() };
+        Ok(Self { root, boundary, project, published, files })
     }
 
     pub(super) fn generator(&self) -> Option<Generator> {
@@ -83,91 +85,145 @@ impl Site {
         &self.boundary
     }
 
-    /// The folder whose files become pages.
-    pub(super) fn content(&self) -> &Path {
-        self.project.as_ref().map_or(&self.root, |project| &project.content)
+    /// Where includes are looked for, after the page's own folder.
+    pub(super) fn include_folders(&self, file: &Path) -> Vec<PathBuf> {
+        let content = self.content_of(file).unwrap_or(&self.contents()[0]).folder.as_path();
+        let home = self.project.as_ref().map(|project| project.home.as_path());
+        [Some(content), content.parent(), home, Some(&self.boundary)]
+            .into_iter()
+            .flatten()
+            .map(Path::to_owned)
+            .collect()
+    }
+
+    pub(super) fn variables(&self) -> Option<&Values> {
+        self.project.as_ref().map(|project| &project.variables)
     }
 
     pub(super) fn slugs(&self, file: &Path) -> Slugs {
-        let is_shown_as_file = self.files.is_some() && (self.published.is_none() || !self.is_built(file));
-        self.project.as_ref().filter(|_| !is_shown_as_file).map_or(Slugs::GitHub, |project| project.slugs)
+        self.project
+            .as_ref()
+            .filter(|_| self.file_view_of(file).is_none())
+            .map_or(Slugs::GitHub, |project| project.slugs)
     }
 
     pub(super) fn title(&self, file: &Path) -> Option<String> {
-        self.project.as_ref()?.titles.get(file).cloned()
+        self.project.as_ref()?.rules.title(file)
     }
 
     pub(super) fn version(&self, file: &Path) -> Option<String> {
-        let docusaurus = self.project.as_ref()?.docusaurus.as_ref()?;
-        docusaurus.version.clone().filter(|_| file.starts_with(self.content()))
+        self.content_of(file)?.version.clone()
     }
 
-    /// Why a file is no page of this site.
+    /// The published site's address, if the routes below it are only a guess.
+    pub(super) fn guessed_at(&self) -> Option<&Url> {
+        // GitBook makes its routes from the groups in its menu, which are edited on the site.
+        let is_guess = self.generator().is_none_or(|generator| generator == Generator::GitBook);
+        self.published.as_ref().filter(|_| is_guess).map(|base| &base.url)
+    }
+
+    /// Why a file is no page of this site, as far as its place tells.
     pub(super) fn reason_to_leave_out(&self, file: &Path) -> Option<&'static str> {
-        if is_built_copy(file, &self.root) {
+        if is_built_copy(file, &self.root.folder) {
             return Some(GENERATED_COPY);
         }
-        let project = self.project.as_ref()?;
-        let holds = |folder: &Path| file.starts_with(folder) && !project.content.starts_with(folder);
-        if project.not_content.iter().any(|folder| holds(folder) && !self.root.starts_with(folder)) {
+        let (project, content) = (self.project.as_ref()?, self.content_of(file));
+        let holds = |folder: &PathBuf| {
+            file.starts_with(folder) && content.is_none_or(|content| !content.folder.starts_with(folder))
+        };
+        if project.not_content.iter().any(|folder| holds(folder) && !self.root.folder.starts_with(folder)) {
             return Some("it belongs to the site's build, theme or translations");
         }
-        if project.generator == Generator::MdBook && file == project.content.join("SUMMARY.md") {
-            return Some("it is the book's table of contents");
-        }
-        let docusaurus = project.docusaurus.as_ref()?;
-        if let Ok(path) = file.strip_prefix(&project.content) {
-            let is_partial = path.iter().any(|name| name.to_string_lossy().starts_with('_'));
-            return is_partial.then_some("it is a partial, which is read where a page imports it");
-        }
-        let is_other_version = file.starts_with(project.home.join("versioned_docs"))
-            || holds(&project.home.join(&docusaurus.current_folder));
-        is_other_version.then_some("it belongs to another version; `version` chooses which is read")
+        (content.is_none() && project.other_versions.iter().any(holds)).then_some(OTHER_VERSION)
     }
 
-    pub(super) fn link(&self, file: &Path, format: Format, front_matter: &FrontMatter) -> Option<String> {
-        let is_built = self.is_built(file);
-        if let Some((base, folder)) = self.files.as_ref().filter(|_| self.published.is_none() || !is_built) {
+    /// Why the site has no page for a file of its content.
+    pub(super) fn why_unpublished(
+        &self,
+        file: &Path,
+        format: Format,
+        front_matter: &Values,
+    ) -> Option<&'static str> {
+        if front_matter.flag("draft") == Some(true) {
+            return Some("its front matter marks it as a draft");
+        }
+        let rules = &self.project.as_ref().filter(|project| project.rules.renders(format))?.rules;
+        self.with_page(file, front_matter, |page| {
+            let is_error_page = folder_and_stem(page.path) == ("", "404");
+            rules
+                .why_unpublished(page)
+                .or(is_error_page.then_some("it is the site's page for a wrong address"))
+        })?
+    }
+
+    pub(super) fn link(&self, file: &Path, format: Format, front_matter: &Values) -> Option<String> {
+        if let Some((base, folder)) = self.file_view_of(file) {
             return Some(base.join(&slashed(file.strip_prefix(folder).ok()?)));
         }
-        let path = slashed(file.strip_prefix(self.content()).ok().filter(|_| is_built)?);
-        let route = self.route(&path, format, front_matter);
-        Some(self.published.as_ref().map_or_else(|| encode_path(&route), |base| base.join(&route)))
+        let route = self.with_page(file, front_matter, |page| match &self.project {
+            Some(project) if project.rules.renders(format) => project.rules.route(page),
+            // The generators that read MDX all drop the extension.
+            None if format == Format::Mdx => {
+                let route = page.plain_route(&["index", "readme"], false);
+                route.trim_end_matches("index.html").trim_end_matches(".html").to_owned()
+            }
+            None if format.is_markup() => page.plain_route(&["index", "readme"], false),
+            _ => page.path.to_owned(),
+        })?;
+        let Some(base) = &self.published else { return Some(encode_path(&route)) };
+        // On a site that is more than its docs, the docs URL names a folder that routes begin with too.
+        let has_sections = matches!(
+            self.generator(),
+            Some(Generator::Hugo | Generator::Jekyll | Generator::VitePress | Generator::Starlight)
+        );
+        Some(if has_sections { self.join_on_site(base, &route) } else { base.join(&route) })
     }
 
-    fn is_built(&self, file: &Path) -> bool {
-        let chapters = self.project.as_ref().and_then(|project| project.chapters.as_ref());
-        let is_markdown = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
-        file.starts_with(self.content())
-            && chapters.is_none_or(|chapters| !is_markdown || chapters.contains(file))
+    fn join_on_site(&self, base: &Base, route: &str) -> String {
+        let declared = self.project.as_ref().and_then(|project| project.url.as_ref());
+        if let Some(site) =
+            declared.filter(|site| base.url != **site && base.url.as_str().starts_with(site.as_str()))
+            && site.path().trim_end_matches('/') != base.url.path().trim_end_matches('/')
+        {
+            return Base { url: site.clone(), is_implied: false }.join(route);
+        }
+        let folder = format!("{}/", base.url.path().trim_end_matches('/'));
+        let mut endings = folder.match_indices('/').map(|(slash, _)| &folder[slash + 1..]);
+        base.join(endings.find_map(|ending| route.strip_prefix(ending)).unwrap_or(route))
     }
 
-    fn route(&self, path: &str, format: Format, front_matter: &FrontMatter) -> String {
-        if !matches!(format, Format::Markdown | Format::Mdx | Format::Rst) {
-            return path.to_owned();
-        }
-        let project = self.project.as_ref();
-        if let Some(docusaurus) = project.and_then(|project| project.docusaurus.as_ref()) {
-            return docusaurus.route(path, front_matter, self.published.as_ref().map(|base| &base.url));
-        }
-        let stem = path.rsplit_once('.').map_or(path, |(stem, _)| stem);
-        let (folder, name) = stem.split_at(stem.rfind('/').map_or(0, |slash| slash + 1));
-        let is_index = match self.generator() {
-            Some(Generator::Sphinx) => name == "index",
-            Some(Generator::MkDocs) => name == "index" || name == "README",
-            _ => name == "index" || name.eq_ignore_ascii_case("readme"),
-        };
-        // The generators that read MDX all drop the extension.
-        let is_bare = project.is_none() && format == Format::Mdx;
-        match (project.is_some_and(|project| project.directory_urls), is_index) {
-            (true, true) => folder.to_owned(),
-            (true, false) => format!("{stem}/"),
-            (false, true) if is_bare => folder.to_owned(),
-            (false, false) if is_bare => stem.to_owned(),
-            (false, true) => format!("{folder}index.html"),
-            (false, false) => format!("{stem}.html"),
-        }
+    fn with_page<T>(
+        &self,
+        file: &Path,
+        front_matter: &Values,
+        ask: impl FnOnce(&SourcePage) -> T,
+    ) -> Option<T> {
+        let content = self.content_of(file)?;
+        let (path, base) = (
+            slashed(file.strip_prefix(&content.folder).ok()?),
+            self.published.as_ref().map(|base| &base.url),
+        );
+        Some(ask(&SourcePage { file, path: &path, content, front_matter, base }))
     }
+
+    /// Where the file is shown as it is, if it is linked there and not on a site.
+    fn file_view_of(&self, file: &Path) -> Option<&(Base, PathBuf)> {
+        self.files.as_ref().filter(|_| self.published.is_none() || self.content_of(file).is_none())
+    }
+
+    fn contents(&self) -> &[Content] {
+        self.project.as_ref().map_or(std::slice::from_ref(&self.root), |project| &project.contents)
+    }
+
+    /// The innermost that holds the file, and of equals the first.
+    fn content_of(&self, file: &Path) -> Option<&Content> {
+        let holding = self.contents().iter().rev().filter(|content| file.starts_with(&content.folder));
+        holding.max_by_key(|content| content.folder.as_os_str().len())
+    }
+}
+
+fn is_forge_wiki(url: &Url) -> bool {
+    regex!(r"^https://(?:github\.com|gitlab\.com|codeberg\.org)/[^/]+/.+/wikis?/?$").is_match(url.as_str())
 }
 
 /// What mdBook and Sphinx put beside the pages of a site that they have built.
@@ -197,9 +253,4 @@ impl Base {
         let base = self.url[..url::Position::AfterPath].trim_end_matches('/');
         if self.is_implied { encode_path(path) } else { format!("{base}/{}", encode_path(path)) }
     }
-}
-
-/// A relative path as pages are named: `/` between its parts, and composed accents even from macOS.
-pub(super) fn slashed(path: &Path) -> String {
-    path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/").nfc().collect()
 }

@@ -64,3 +64,14 @@ fn a_committed_link_does_not_lead_out_of_the_clone() {
     folder.fetch("").unwrap().assert_skipped("docs/c.md", "outside");
     assert!(folder.fetch("subfolder = 'away'").unwrap_err().contains("has no folder away"));
 }
+
+#[test]
+fn a_branch_may_have_a_slash_even_where_an_address_hides_its_end() {
+    let folder = repository();
+    folder.git(&["branch", "release/2.x"]);
+    for settings in
+        ["branch = 'release/2.x'\nsubfolder = 'docs'", "branch = 'release'\nsubfolder = '2.x/docs'"]
+    {
+        assert_eq!(folder.fetch(settings).unwrap().paths(), ["a.md", "b.md"]);
+    }
+}

@@ -67,3 +67,22 @@ fn a_built_sites_copies_of_its_pages_are_skipped() {
     assert_eq!(harvest.paths(), ["book/a.html", "print.html"]);
     harvest.assert_skipped("book/print.html", "copy of other pages");
 }
+
+#[test]
+fn an_accordion_keeps_its_questions_and_closed_answers() {
+    let page = "<style>.shut { display: none }</style><h1>Help</h1>
+        <button aria-expanded=false aria-controls=menu>Menu</button><div id=menu hidden><a href=a>Home</a></div>
+        <button class=faq-question>How long?</button><div class=shut>Ten days.</div>
+        <h2><button aria-expanded=false aria-controls=b>How much?</button></h2><div id=b hidden>Five euros.<p hidden>Six.</div>";
+    assert_eq!(read_file("a.html", page), "# Help\nHow long?\nTen days.\n## How much?\nFive euros.");
+}
+
+#[test]
+fn a_cell_that_is_an_icon_or_merged_says_so_in_every_column() {
+    let page = "<table><tr><th>Plan<th>Free<th>Paid
+        <tr><td>Logs<td><i class='fa fa-times'></i><td><svg class='lucide-check mx-auto'></svg>
+        <tr><td>Chat<td><img src=a.svg alt=No><td><svg></svg><span class=sr-only>Yes</span>
+        <tr><td>Size<td colspan=2>5 MB</table>";
+    let expected = "# a\n- Plan: Logs; Free: ✗; Paid: ✓\n- Plan: Chat; Free: No; Paid: Yes\n- Plan: Size; Free: 5 MB; Paid: 5 MB";
+    assert_eq!(read_file("a.html", page), expected);
+}

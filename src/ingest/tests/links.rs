@@ -28,7 +28,7 @@ fn mdbook() {
 }
 
 #[test]
-fn a_file_that_the_book_does_not_list_has_no_link() {
+fn a_file_that_the_book_does_not_list_is_skipped() {
     let harvest = Folder::with(&[
         ("book.toml", ""),
         ("src/SUMMARY.md", "- [A](./a.md)"),
@@ -37,7 +37,8 @@ fn a_file_that_the_book_does_not_list_has_no_link() {
         ("book/a.html", "A."),
     ])
     .read();
-    assert_eq!((harvest.link("src/a.md"), harvest.link("src/b.md")), ("a.html", "none"));
+    assert_eq!((harvest.paths(), harvest.link("src/a.md")), (vec!["src/a.md"], "a.html"));
+    harvest.assert_skipped("src/b.md", "not published");
     harvest.assert_skipped("src/SUMMARY.md", "table of contents");
     harvest.assert_skipped("book/a.html", "build");
 }

@@ -272,6 +272,18 @@ const MARKUP: &[&str] = &[
     "== ==",
     "``",
     "§ 1.",
+    "{{< a >}}",
+    "{{< /a >}}",
+    "{% if a %}",
+    "{% else %}",
+    "{% endif %}",
+    "{% raw %}",
+    "{% endraw %}",
+    "{{ site.é }}",
+    "{% link a %}",
+    "[[A|b]]",
+    "%%",
+    "> [!a] ",
 ];
 
 proptest! {
@@ -282,8 +294,8 @@ proptest! {
         use crate::ingest::formats::{self, Format, Includes, Origin};
         let text = format!("Kept.\n\n{}", pieces.concat());
         for format in [Format::Markdown, Format::Mdx, Format::Rst, Format::Html, Format::Text] {
-            let includes = &Includes::none();
-            let origin = Origin { file: "a".as_ref(), generator: None, slugs: crate::ingest::site::Slugs::GitHub, includes, charset: None };
+            let includes = &Includes::default();
+            let origin = Origin { file: "a".as_ref(), generator: None, variables: None, language: Language::ENGLISH, slugs: crate::ingest::anchors::Slugs::GitHub, includes, charset: None };
             let (outline, _) = formats::read(format, text.as_bytes(), &origin).unwrap();
             let page = outline.into_page("a").unwrap();
             prop_assert!(shown(&page).contains("Kept."), "{format:?} of {text:?}");

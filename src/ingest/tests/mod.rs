@@ -1,6 +1,9 @@
 //! Small documents and sites, read as a reload reads them.
 
+mod editions;
 mod files;
+mod formats;
+mod generators;
 mod git;
 mod html;
 mod links;
@@ -10,26 +13,37 @@ mod real_sites;
 mod rst;
 mod samples;
 mod server;
+mod templates;
 mod web;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 
 use tempfile::TempDir;
 
-use super::{Context, Harvest};
+use super::{Context, Harvest, Memo};
 use crate::document::{Page, lay_out, units_of};
+use crate::locale::Language;
 
 /// A temporary folder, with a state folder of its own.
 struct Folder {
     files: TempDir,
     state: TempDir,
     docs_url: Option<&'static str>,
+    language: Language,
+    memo: Arc<Memo>,
 }
 
 impl Folder {
     fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self { files: TempDir::new().unwrap(), state: TempDir::new().unwrap(), docs_url: None };
+        let folder = Self {
+            files: TempDir::new().unwrap(),
+            state: TempDir::new().unwrap(),
+            docs_url: None,
+            language: Language::ENGLISH,
+            memo: Arc::default(),
+        };
         for (name, content) in files {
             folder.write(name, content);
         }
@@ -60,7 +74,13 @@ impl Folder {
 
     fn read_source(&self, settings: &str) -> Result<Harvest, String> {
         let docs_url = self.docs_url.map(|url| url.parse().unwrap());
-        let context = Context { cache: self.state.path().join("sources"), docs_url, is_only_source: true };
+        let context = Context {
+            cache: self.state.path().join("sources"),
+            docs_url,
+            is_only_source: true,
+            language: self.language,
+            memo: self.memo.clone(),
+        };
         super::read(&toml::from_str(settings).unwrap(), &context).map_err(|error| format!("{error:#}"))
     }
 }
@@ -80,6 +100,15 @@ impl Harvest {
     #[track_caller]
     fn link(&self, path: &str) -> &str {
         self.page(path).link.as_deref().unwrap_or("none")
+    }
+
+    #[track_caller]
+    fn assert_warns(&self, words: &str) {
+        assert!(
+            self.warnings.iter().any(|warning| warning.contains(words)),
+            "no {words:?} in {:#?}",
+            self.warnings
+        );
     }
 
     #[track_caller]

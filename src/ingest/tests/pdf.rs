@@ -125,3 +125,47 @@ fn a_damaged_or_endless_file_costs_only_itself() {
     );
     assert_refused("a.pdf", saved(document(&vec![String::new(); 5001])), "more than 5000 pages");
 }
+
+/// Rows drawn from left to right, 12 points apart, with cells 200 points apart.
+fn rows(rows: &[&[&str]]) -> Vec<u8> {
+    let cell = |row: usize, (column, text)| {
+        format!("BT /R 10 Tf {} {} Td ({text}) Tj ET ", 72 + 200 * column, 700 - 12 * row)
+    };
+    let cells = rows
+        .iter()
+        .enumerate()
+        .flat_map(|(row, cells)| (0_usize..).zip(*cells).map(move |found| cell(row, found)));
+    saved(document(&[cells.collect()]))
+}
+
+#[test]
+fn columns_that_are_drawn_row_by_row_are_read_apart() {
+    let drawn = rows(&[
+        &["Adults may stay until the", "Children must leave at"],
+        &["lights go out at ten.", "eight with a parent."],
+    ]);
+    let expected = "# a\n## #page=1\nAdults may stay until the lights go out at ten.\n\nChildren must leave at eight with a parent.";
+    assert_eq!(read_file("a.pdf", drawn), expected);
+}
+
+#[test]
+fn a_tables_values_stay_under_their_columns() {
+    let drawn = rows(&[
+        &["Room", "Day", "Night"],
+        &["Sauna", "", "9 euros"],
+        &["Pool", "4 euros", "Closed for"],
+        &["", "", "cleaning"],
+        &["Ask us."],
+    ]);
+    let expected = "# a\n## #page=1\n- Room: Sauna; Night: 9 euros\n- Room: Pool; Day: 4 euros; Night: Closed for cleaning\n\nAsk us.";
+    assert_eq!(read_file("a.pdf", drawn), expected);
+}
+
+#[test]
+fn a_flag_or_a_path_keeps_its_hyphen_at_the_end_of_a_line() {
+    let drawn = rows(&[&["Pass --no-"], &["cache or edit /etc/my-"], &["app before in-"], &["stalling."]]);
+    assert_eq!(
+        read_file("a.pdf", drawn),
+        "# a\n## #page=1\nPass --no-cache or edit /etc/my-app before installing."
+    );
+}

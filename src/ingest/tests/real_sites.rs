@@ -80,7 +80,7 @@ fn real_sites_links_into_the_crawled_rust_books_exist() {
 #[test]
 #[ignore = "needs mdbook"]
 fn real_sites_links_to_awkward_pages_exist_in_mdbook() {
-    let folder = awkward_pages("src");
+    let folder = awkward_pages("src", "");
     folder.write(
         "src/SUMMARY.md",
         AWKWARD_NAMES.iter().map(|name| format!("- [Page](<{name}>)\n")).collect::<String>(),
@@ -92,9 +92,51 @@ fn real_sites_links_to_awkward_pages_exist_in_mdbook() {
 #[ignore = "needs mkdocs"]
 fn real_sites_links_to_awkward_pages_exist_in_mkdocs() {
     for setting in ["", "use_directory_urls: false"] {
-        let folder = awkward_pages("docs");
+        let folder = awkward_pages("docs", "");
         check_links("awkward pages in MkDocs", &mkdocs(&folder, setting), &folder.path("site"), "", 1.0);
     }
+}
+
+#[test]
+#[ignore = "needs hugo"]
+fn real_sites_links_to_awkward_pages_exist_in_hugo() {
+    let folder = awkward_pages("content", "");
+    folder.write("hugo.toml", "");
+    for layout in ["page", "section", "home"] {
+        folder.write(&format!("layouts/{layout}.html"), "{{ .Content }}");
+    }
+    run(Command::new("hugo").arg("--quiet").current_dir(folder.path("")));
+    check_links("awkward pages in Hugo", &folder.read(), &folder.path("public"), "", 1.0);
+}
+
+#[test]
+#[ignore = "needs jekyll"]
+fn real_sites_links_to_awkward_pages_exist_in_jekyll() {
+    for setting in ["", "permalink: pretty"] {
+        let folder = awkward_pages(".", "---\nlayout: none\n---\n");
+        folder.write("_config.yml", setting);
+        run(Command::new("jekyll").args(["build", "--quiet"]).current_dir(folder.path("")));
+        check_links("awkward pages in Jekyll", &folder.read(), &folder.path("_site"), "", 1.0);
+    }
+}
+
+#[test]
+#[ignore = "needs a project and its built site, in FOOTNOTE_SITE_SOURCE and FOOTNOTE_SITE_BUILT"]
+fn a_site_that_you_built_has_every_link() {
+    let [source, built] =
+        ["FOOTNOTE_SITE_SOURCE", "FOOTNOTE_SITE_BUILT"].map(|name| std::env::var(name).unwrap());
+    let settings = format!("path = '{source}'\ndocs_url = 'https://built.example/'");
+    let mut harvest = Folder::with(&[]).read_source(&settings).unwrap();
+    for page in &harvest.pages {
+        println!("\n==== {}\n{}", page.path, shown(page));
+    }
+    for skipped in harvest.skipped.iter().filter(|skipped| !skipped.is_no_document()) {
+        println!("skipped {}: {}", skipped.page, skipped.reason);
+    }
+    let outside: Vec<_> =
+        harvest.pages.extract_if(.., |page| page.link.is_none()).map(|page| page.path).collect();
+    println!("warnings: {:?}\nno link: {outside:?}", harvest.warnings);
+    check_links(&source, &harvest, Path::new(&built), "https://built.example", 0.99);
 }
 
 #[test]
@@ -147,15 +189,17 @@ fn check_links(name: &str, harvest: &Harvest, site: &Path, site_url: &str, share
 
 fn file_of(site: &Path, link: &str) -> PathBuf {
     let file = site.join(&*percent_decode_str(link.trim_start_matches('/')).decode_utf8_lossy());
-    if file.is_dir() { file.join("index.html") } else { file }
+    // A host serves `a.html` at `a`.
+    let ways = [file.join("index.html"), format!("{}.html", file.display()).into()];
+    ways.into_iter().find(|way| way.is_file()).unwrap_or(file)
 }
 
-fn awkward_pages(root: &str) -> Folder {
+fn awkward_pages(root: &str, front_matter: &str) -> Folder {
     let folder = Folder::with(&[]);
     let sections: String =
         AWKWARD_HEADINGS.iter().map(|heading| format!("## {heading}\n\nText.\n\n")).collect();
     for name in AWKWARD_NAMES {
-        folder.write(&format!("{root}/{name}"), format!("# Plain words\n\n{sections}"));
+        folder.write(&format!("{root}/{name}"), format!("{front_matter}# Plain words\n\n{sections}"));
     }
     folder
 }

@@ -3,9 +3,11 @@
 use std::collections::HashSet;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
+use backon::BlockingRetryable;
 use reqwest::StatusCode;
 use reqwest::blocking::{Client, Response};
 use reqwest::header::{self, HeaderName};
@@ -20,7 +22,7 @@ const AGENT: &str = "Footnote";
 const MOST_REDIRECTS: usize = 10;
 /// The longest that a site's `Crawl-delay` or `Retry-After` makes us wait for one request.
 const LONGEST_WAIT: Duration = Duration::from_secs(60);
-const ATTEMPTS: u32 = 3;
+const RETRIES: usize = 2;
 
 pub(super) struct Fetcher {
     client: Client,
@@ -153,34 +155,33 @@ impl Fetcher {
         file
     }
 
+    /// Asks again when the server says that it is busy, and for how long.
     fn request(&mut self, url: &Url, cached: Option<&Fetched>) -> Result<Response, Failure> {
-        let mut attempt = 1;
-        loop {
-            std::thread::sleep(
-                self.last_request.map_or(Duration::ZERO, |last| self.pause.saturating_sub(last.elapsed())),
-            );
-            self.last_request = Some(Instant::now());
-            let mut request = self.client.get(url.clone()).timeout(limits::TIME_PER_PAGE);
-            if let Some(etag) = cached.and_then(|cached| cached.etag.as_ref()) {
-                request = request.header(header::IF_NONE_MATCH, etag);
+        let seconds = AtomicU64::new(0);
+        let attempt = || match self.send(url, cached) {
+            Ok(response) if let Some(asked) = wait_asked_for(&response) => {
+                seconds.store(asked, Ordering::Relaxed);
+                Err(Box::new(response))
             }
-            if let Some(date) = cached.and_then(|cached| cached.last_modified.as_ref()) {
-                request = request.header(header::IF_MODIFIED_SINCE, date);
-            }
-            let response = request.send().map_err(unreachable)?;
-            let asked = text_of(&response, header::RETRY_AFTER)
-                .and_then(|seconds| seconds.parse().ok())
-                .map(Duration::from_secs);
-            let wait = asked.or((response.status() == StatusCode::TOO_MANY_REQUESTS)
-                .then(|| Duration::from_secs(attempt.into())));
-            match wait
-                .filter(|wait| is_passing(response.status()) && attempt < ATTEMPTS && *wait <= LONGEST_WAIT)
-            {
-                Some(wait) => std::thread::sleep(wait),
-                None => return Ok(response),
-            }
-            attempt += 1;
+            outcome => Ok(outcome),
+        };
+        let waits = std::iter::repeat_with(|| Duration::from_secs(seconds.load(Ordering::Relaxed)));
+        attempt.retry(waits.take(RETRIES)).call().unwrap_or_else(|busy| Ok(*busy))
+    }
+
+    fn send(&mut self, url: &Url, cached: Option<&Fetched>) -> Result<Response, Failure> {
+        std::thread::sleep(
+            self.last_request.map_or(Duration::ZERO, |last| self.pause.saturating_sub(last.elapsed())),
+        );
+        self.last_request = Some(Instant::now());
+        let mut request = self.client.get(url.clone()).timeout(limits::TIME_PER_PAGE);
+        if let Some(etag) = cached.and_then(|cached| cached.etag.as_ref()) {
+            request = request.header(header::IF_NONE_MATCH, etag);
         }
+        if let Some(date) = cached.and_then(|cached| cached.last_modified.as_ref()) {
+            request = request.header(header::IF_MODIFIED_SINCE, date);
+        }
+        request.send().map_err(unreachable)
     }
 
     fn receive(&mut self, url: Url, response: Response) -> Result<Fetched, Failure> {
@@ -246,6 +247,13 @@ pub(super) fn without_login_or_fragment(mut url: Url) -> Url {
     // These fail only for a URL that has no host, and so no login either.
     let _ = (url.set_username(""), url.set_password(None));
     url
+}
+
+/// In seconds.
+fn wait_asked_for(response: &Response) -> Option<u64> {
+    let asked = text_of(response, header::RETRY_AFTER).and_then(|seconds| seconds.parse().ok());
+    let wait = asked.or((response.status() == StatusCode::TOO_MANY_REQUESTS).then_some(1));
+    wait.filter(|wait| is_passing(response.status()) && *wait <= LONGEST_WAIT.as_secs())
 }
 
 fn is_passing(status: StatusCode) -> bool {

@@ -18,7 +18,7 @@ pub(super) fn is_listing(url: &Url) -> bool {
 
 /// Where a site may list the pages under `prefix`.
 pub(super) fn usual_places(prefix: &Url, fetcher: &Fetcher) -> Vec<Url> {
-    let guesses = ["llms.txt", "/llms.txt", "sitemap.xml", "/sitemap.xml"]
+    let guesses = ["llms.txt", "/llms.txt", "sitemap.xml", "/sitemap.xml", "sitemap-index.xml"]
         .into_iter()
         .filter_map(|place| prefix.join(place).ok());
     guesses.chain(fetcher.sitemaps()).collect()

@@ -1,22 +1,25 @@
 //! A website: the pages that `llms.txt` and sitemaps list, and those that links lead to, under one prefix.
 
+mod copies;
 mod fetch;
 mod listings;
 mod scope;
 mod visit;
 
 use std::collections::{HashMap, HashSet, VecDeque};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context as _, bail, ensure};
 use url::Url;
 
 use super::formats::{self, Format};
-use super::site::GENERATED_COPY;
-use super::{Context, Harvest, limits};
-use crate::config::Source;
-use crate::document::Page;
+use super::{Context, GENERATED_COPY, Harvest, OTHER_VERSION, TRANSLATION, limits};
+use crate::config::{Source, Versions};
+use crate::document::{Page, version};
+use crate::locale::Language;
 use crate::progress::Progress;
+use copies::Copies;
 use fetch::{Failure, Fetcher, without_login_or_fragment};
 use scope::{Scope, identity};
 use visit::{Release, Visit};
@@ -35,13 +38,22 @@ pub(super) fn read(
         let start = without_login_or_fragment(start.clone());
         let fetcher = Fetcher::new(&start, pause, cache)?;
         let crawl = if listings::is_listing(&start) {
-            Crawl::of_listing(&start, fetcher, source)
+            Crawl::of_listing(&start, fetcher, source, context.language)
         } else {
-            Crawl::from_page(&start, fetcher, source)
+            Crawl::from_page(&start, fetcher, source, context.language)
         };
         crawl?.finish()
     };
     crawl().with_context(|| format!("the website {start} can't be read"))
+}
+
+/// The pages under `base` that the site's sitemaps list.
+pub(super) fn listed_under(base: &Url, cache: PathBuf) -> anyhow::Result<Vec<Url>> {
+    let base = without_login_or_fragment(base.clone());
+    let (scope, mut fetcher) = (Scope::folder(&base), Fetcher::new(&base, Duration::ZERO, cache)?);
+    let mut places = listings::usual_places(scope.prefix(), &fetcher);
+    places.retain(|place| !place.path().ends_with("llms.txt"));
+    listings::read(places, false, &mut fetcher, &|url| scope.holds(url))
 }
 
 fn check_addresses(count: usize) -> anyhow::Result<()> {
@@ -63,15 +75,22 @@ struct Crawl<'a> {
     /// The path of the page that has each text, by its hash.
     texts: HashMap<blake3::Hash, String>,
     paths: HashSet<String>,
-    /// The Docusaurus version to read. With none, it is the latest.
-    release: Option<String>,
+    versions: Versions,
+    language: Language,
+    copies: Copies,
     /// Whether the site shows `a.md` to people at `a`. One request tells for all its pages.
     renders_markdown: Option<bool>,
     harvest: Harvest,
 }
 
 impl<'a> Crawl<'a> {
-    fn new(source: &'a Source, fetcher: Fetcher, scope: Scope, follows_links: bool) -> Self {
+    fn new(
+        source: &'a Source,
+        fetcher: Fetcher,
+        scope: Scope,
+        follows_links: bool,
+        language: Language,
+    ) -> Self {
         Self {
             source,
             fetcher,
@@ -81,29 +100,38 @@ impl<'a> Crawl<'a> {
             queued: HashSet::new(),
             texts: HashMap::new(),
             paths: HashSet::new(),
-            release: source
-                .version
-                .as_deref()
-                .map(|name| if name == "next" { "current" } else { name }.to_owned()),
+            versions: source.versions.clone(),
+            language,
+            copies: Copies::default(),
             renders_markdown: None,
             harvest: Harvest::default(),
         }
     }
 
-    fn of_listing(listing: &Url, fetcher: Fetcher, source: &'a Source) -> anyhow::Result<Self> {
-        let mut crawl = Self::new(source, fetcher, Scope::whole_host(listing), false);
+    fn of_listing(
+        listing: &Url,
+        fetcher: Fetcher,
+        source: &'a Source,
+        language: Language,
+    ) -> anyhow::Result<Self> {
+        let mut crawl = Self::new(source, fetcher, Scope::whole_host(listing), false, language);
         for url in listings::read(vec![listing.clone()], true, &mut crawl.fetcher, &|_| true)? {
             crawl.enqueue_listed(url)?;
         }
         Ok(crawl)
     }
 
-    fn from_page(start: &Url, mut fetcher: Fetcher, source: &'a Source) -> anyhow::Result<Self> {
+    fn from_page(
+        start: &Url,
+        mut fetcher: Fetcher,
+        source: &'a Source,
+        language: Language,
+    ) -> anyhow::Result<Self> {
         let mut open = |url: &Url| match fetcher.get(url, &|_| true) {
             Err(Failure::Leaves(target)) => bail!(
                 "it redirects to another host, at {target}; if that is right, name that address instead"
             ),
-            other => Ok(other.map(Visit::of)),
+            other => Ok(other.map(|fetched| Visit::of(fetched, language))),
         };
         let mut first = open(start)?;
         if let Some(target) = first.as_ref().ok().and_then(|visit| visit.redirect.clone()) {
@@ -118,7 +146,7 @@ impl<'a> Crawl<'a> {
         let listed = listings::read(places, false, &mut fetcher, &|url| {
             scope.holds(url) && !source.filter.excludes(&scope.path_of(url))
         })?;
-        let mut crawl = Self::new(source, fetcher, scope, true);
+        let mut crawl = Self::new(source, fetcher, scope, true, language);
         for url in listed {
             crawl.enqueue_listed(url)?;
         }
@@ -126,7 +154,9 @@ impl<'a> Crawl<'a> {
             Ok(visit) => {
                 // Starting in an older version's pages names that version.
                 let older = visit.release.as_ref().filter(|release| !release.is_latest);
-                crawl.release = crawl.release.or(older.map(|release| release.name.clone()));
+                if let (Some(older), Versions::Latest) = (older, &crawl.versions) {
+                    crawl.versions = Versions::Named(vec![older.name.clone()]);
+                }
                 // A page that is only a shell for scripts leaves its listed twin to be read.
                 let has_text = visit.outline.as_ref().is_ok_and(|outline| !outline.parts.is_empty());
                 crawl
@@ -176,6 +206,10 @@ impl<'a> Crawl<'a> {
         while let Some(url) = self.queue.pop_front() {
             progress.expect_more(self.queue.len() + 1);
             let path = self.scope.path_of(&url);
+            if self.copies.is_translation(&url) {
+                self.harvest.skip(&path, TRANSLATION);
+                continue;
+            }
             let (scope, filter) = (&self.scope, &self.source.filter);
             let fetched = self
                 .fetcher
@@ -187,7 +221,7 @@ impl<'a> Crawl<'a> {
                     if identity(&fetched.url) == identity(&url)
                         || self.queued.insert(identity(&fetched.url)) =>
                 {
-                    self.take(Visit::of(fetched))?
+                    self.take(Visit::of(fetched, self.language))?
                 }
                 // It led to a page that is read under its own address.
                 Ok(_) => {}
@@ -204,6 +238,7 @@ impl<'a> Crawl<'a> {
             );
             progress.advance(1);
         }
+        self.copies.settle(&mut self.harvest);
         ensure!(
             !self.harvest.pages.is_empty(),
             "no page under {} has text{}; if its pages are drawn by JavaScript, name their repository instead",
@@ -220,37 +255,55 @@ impl<'a> Crawl<'a> {
         self.harvest.skip(&path, format!("{cause}; what was last read of it stays"));
         // The page may be stored under the address that this one redirects to.
         let with_slash = Url::parse(&format!("{url}/"))?;
+        self.copies.note_read(url, &[]);
         self.harvest.unreachable.extend([path, self.scope.path_of(&with_slash)]);
         let cached = self.fetcher.cached(url).or_else(|| self.fetcher.cached(&with_slash));
-        self.follow(cached.map(|cached| Visit::of(cached).links).unwrap_or_default())
+        self.follow(cached.map(|cached| Visit::of(cached, self.language).links).unwrap_or_default())
     }
 
     fn take(&mut self, visit: Visit) -> anyhow::Result<()> {
         let path = self.scope.path_of(&visit.url);
         if visit.release.as_ref().is_some_and(|release| !self.wants(release)) {
-            self.harvest.skip(&path, "it belongs to another version; `version` chooses which is read");
+            self.harvest.skip(&path, OTHER_VERSION);
             // The way to a named version may lead through the latest.
-            return self.follow(if self.release.is_some() { visit.links } else { Vec::new() });
+            return self.follow(if self.versions == Versions::Latest { Vec::new() } else { visit.links });
         }
-        if self.source.filter.admits(&path) {
-            let version = visit.release.and_then(|release| match release.name.as_str() {
-                "current" => (!release.is_latest).then(|| "next".to_owned()),
-                _ => Some(release.name),
-            });
-            match visit.outline.and_then(|outline| outline.into_page(&path)) {
-                Ok(page) => {
-                    let text = blake3::hash(&serde_json::to_vec(&(&page.title, &page.sections))?);
-                    let twin = self.texts.entry(text).or_insert_with(|| path.clone());
-                    if *twin != path || !self.paths.insert(path.clone()) {
-                        self.harvest.skip(&path, format!("it has the same text as {twin}"));
-                        // Following a copy's links is how a crawl walks into endless addresses.
-                        return Ok(());
-                    }
-                    let link = Some(self.address_for_people(visit.url, visit.format).into());
-                    self.harvest.pages.push(Page { link, version, ..page });
+        if !self.source.filter.admits(&path) {
+            return self.follow(visit.links);
+        }
+        let language = (!self.source.translations).then_some(self.language);
+        let original =
+            copies::original_of(&visit, language, &self.versions).filter(|(url, _)| self.scope.holds(url));
+        let translations = if language.is_some() { copies::translations_of(&visit) } else { Vec::new() };
+        let version = visit.release.and_then(|release| match release.name.as_str() {
+            "current" => (!release.is_latest).then(|| "next".to_owned()),
+            _ => Some(release.name),
+        });
+        match visit.outline.and_then(|outline| outline.into_page(&path)) {
+            Ok(page) => {
+                let link = Some(self.address_for_people(visit.url.clone(), visit.format).into());
+                let page = Page { link, version, ..page };
+                if let Some((original, reason)) = original {
+                    // The original has the same links, unless the crawl has nothing else to go on.
+                    let is_first = self.harvest.pages.is_empty() && self.queue.is_empty();
+                    self.copies.hold(page, &visit.url, &original, reason);
+                    return self.follow(
+                        [original].into_iter().chain(visit.links.into_iter().filter(|_| is_first)).collect(),
+                    );
                 }
-                Err(error) => self.harvest.skip(&path, error),
+                // Two versions have most of their pages in common, and each needs its own.
+                let edition = page.version.as_deref().or(path.split('/').find_map(version::of_folder));
+                let text = blake3::hash(&serde_json::to_vec(&(&page.title, &page.sections, edition))?);
+                let twin = self.texts.entry(text).or_insert_with(|| path.clone());
+                self.copies.note_read(&visit.url, &translations);
+                if *twin != path || !self.paths.insert(path.clone()) {
+                    self.harvest.skip(&path, format!("it has the same text as {twin}"));
+                    // Following a copy's links is how a crawl walks into endless addresses.
+                    return Ok(());
+                }
+                self.harvest.pages.push(page);
             }
+            Err(error) => self.harvest.skip(&path, error),
         }
         self.follow(visit.links)
     }
@@ -260,7 +313,13 @@ impl<'a> Crawl<'a> {
     }
 
     fn wants(&self, release: &Release) -> bool {
-        self.release.as_ref().map_or(release.is_latest, |wanted| *wanted == release.name)
+        match &self.versions {
+            Versions::Latest => release.is_latest,
+            Versions::All => true,
+            Versions::Named(names) => names
+                .iter()
+                .any(|name| *name == release.name || (name == "next" && release.name == "current")),
+        }
     }
 
     /// `llms.txt` lists each page's address with `.md` added.

@@ -33,6 +33,12 @@ impl Scope {
         if is_folder { own } else { folder(&format!("{parent}/")) }
     }
 
+    pub(super) fn folder(url: &Url) -> Self {
+        let mut folder = url.clone();
+        folder.set_path(&format!("{}/", url.path().trim_end_matches("index.html").trim_end_matches('/')));
+        Self(folder)
+    }
+
     /// A list of pages named by the operator may point anywhere on its host.
     pub(super) fn whole_host(url: &Url) -> Self {
         Self(url.join("/").unwrap_or_else(|_| url.clone()))
@@ -88,7 +94,7 @@ pub(super) fn identity(url: &Url) -> String {
 /// Pictures, archives, code and the like, which are not worth a request.
 pub(super) fn is_asset(url: &Url) -> bool {
     let asset = regex!(
-        r"(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|mjs|json|xml|rss|atom|zip|gz|tgz|xz|bz2|7z|exe|msi|dmg|deb|rpm|whl|jar|mp[34]|webm|mov|woff2?|ttf|epub|docx?|xlsx?|pptx?|csv|ipynb)$"
+        r"(?i)\.(?:png|jpe?g|gif|svg|webp|ico|css|mjs|json|xml|rss|atom|zip|gz|tgz|xz|bz2|7z|exe|msi|dmg|deb|rpm|whl|jar|mp[34]|webm|mov|woff2?|ttf|epub|doc|xlsx?|pptx?|csv|ipynb)$"
     );
     asset.is_match(url.path())
 }

@@ -6,11 +6,12 @@ use anyhow::{Context, anyhow};
 use url::Url;
 
 use super::fetch::{Fetched, without_login_or_fragment};
-use crate::ingest::formats::html::WebPage;
+use crate::ingest::anchors::Slugs;
+use crate::ingest::formats::html::{self, WebPage};
 use crate::ingest::formats::{self, Format, Includes, Origin};
 use crate::ingest::limits;
 use crate::ingest::outline::Outline;
-use crate::ingest::site::Slugs;
+use crate::locale::Language;
 
 pub(super) struct Visit {
     pub url: Url,
@@ -20,6 +21,10 @@ pub(super) struct Visit {
     /// Where it at once sends its reader instead.
     pub redirect: Option<Url>,
     pub release: Option<Release>,
+    pub canonical: Option<Url>,
+    /// The language that it says it is in, and where it says it is in others.
+    pub language: Option<Language>,
+    pub alternates: Vec<(Language, Url)>,
 }
 
 /// The version of a Docusaurus site that a page documents.
@@ -30,16 +35,21 @@ pub(super) struct Release {
 }
 
 impl Visit {
-    pub(super) fn of(mut fetched: Fetched) -> Self {
+    pub(super) fn of(mut fetched: Fetched, language: Language) -> Self {
         let (url, format) = (fetched.url.clone(), fetched.format());
         let read = limits::contain(std::mem::take(&mut fetched.body), move |body| {
             match format.context(formats::UNKNOWN)? {
-                Format::Html => Ok(Self::of_html(WebPage::parse(body, fetched.charset())?, fetched.url)),
+                Format::Html => {
+                    let page = WebPage::parse(&html::decode(body, fetched.charset(), language)?)?;
+                    Ok(Self::of_html(page, fetched.url))
+                }
                 other => {
-                    let includes = &Includes::none();
+                    let includes = &Includes::default();
                     let origin = Origin {
                         file: Path::new(""),
                         generator: None,
+                        variables: None,
+                        language,
                         slugs: Slugs::GitHub,
                         includes,
                         charset: fetched.charset(),
@@ -53,7 +63,17 @@ impl Visit {
     }
 
     fn without_links(url: Url, format: Option<Format>, outline: anyhow::Result<Outline>) -> Self {
-        Self { url, format, outline, links: Vec::new(), redirect: None, release: None }
+        Self {
+            url,
+            format,
+            outline,
+            links: Vec::new(),
+            redirect: None,
+            release: None,
+            canonical: None,
+            language: None,
+            alternates: Vec::new(),
+        }
     }
 
     fn of_html(page: WebPage, url: Url) -> Self {
@@ -75,12 +95,28 @@ impl Visit {
                 !page.has(".theme-doc-version-banner") && !url.path().split('/').any(|part| part == segment);
             Release { name: name.to_owned(), is_latest }
         });
+        let (canonical, language) =
+            (page.canonical().and_then(resolve), page.language().and_then(Language::from_tag));
+        let alternates = page.alternates().into_iter();
+        let alternates = alternates
+            .filter_map(|(tag, target)| Some((Language::from_tag(tag)?, resolve(target)?)))
+            .collect();
         let outline = match &redirect {
             Some(_) => Err(anyhow!("it only redirects to another page")),
             None if forbids("noindex") => Err(anyhow!("it asks not to be indexed")),
             None => page.outline(),
         };
-        Self { url, format: Some(Format::Html), outline, links, redirect, release }
+        Self {
+            url,
+            format: Some(Format::Html),
+            outline,
+            links,
+            redirect,
+            release,
+            canonical,
+            language,
+            alternates,
+        }
     }
 }
 

@@ -149,7 +149,7 @@ impl Reader {
             }
             "summary" if element.descendent_elements().any(is_heading) => self.children(element),
             "dt" | "summary" | "caption" => self.term(element),
-            "p" | "div" if element.value().classes().any(is_label_class) => self.term(element),
+            "p" | "div" if is_label(element) => self.term(element),
             "div"
                 if element.attr("role") == Some("tabpanel")
                     || element.value().classes().any(|class| class == "tabbed-block") =>
@@ -293,9 +293,18 @@ fn is_permalink(link: ElementRef) -> bool {
         || link.text().all(|text| text.chars().all(|c| "#¶§🔗↩ \u{fe0e}".contains(c)))
 }
 
-fn is_label_class(class: &str) -> bool {
-    ["admonition-title", "rubric", "topic-title", "code-block-caption"].contains(&class)
-        || class.starts_with("admonitionHeading")
+fn is_label(element: ElementRef) -> bool {
+    // Asciidoctor's blocks and admonitions.
+    let is_in_block = || {
+        let mut outer =
+            element.parent().and_then(ElementRef::wrap).into_iter().flat_map(|outer| outer.value().classes());
+        outer.any(|class| class.ends_with("block") || ["icon", "olist", "ulist"].contains(&class))
+    };
+    element.value().classes().any(|class| {
+        ["admonition-title", "rubric", "topic-title", "code-block-caption"].contains(&class)
+            || class.starts_with("admonitionHeading")
+            || (class == "title" && is_in_block())
+    })
 }
 
 /// The labels of tabs stand in a row before their panels, in the same order.

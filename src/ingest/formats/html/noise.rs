@@ -50,6 +50,7 @@ const CLASSES: &[&str] = &[
     "visually-hidden",
     "visuallyhidden",
     // Controls beside headings, code and footnotes.
+    "conum",
     "doc-anchor",
     "footnote-backref",
     "hash-link",

@@ -3,7 +3,6 @@
 use scraper::{ElementRef, Html, Selector};
 
 use super::{blocks, noise, parse};
-use crate::document::encoding;
 use crate::ingest::formats::tidy;
 use crate::ingest::outline::Outline;
 
@@ -29,11 +28,8 @@ const BANNERS: &str = "body > header, div#header, div.header";
 pub(crate) struct WebPage(Html);
 
 impl WebPage {
-    pub(crate) fn parse(bytes: &[u8], charset: Option<&str>) -> anyhow::Result<Self> {
-        let head = String::from_utf8_lossy(&bytes[..bytes.len().min(2048)]);
-        let declared = regex!(r#"(?i)<meta[^>]+charset\s*=\s*["']?([\w-]+)"#).captures(&head);
-        let charset = charset.or(declared.as_ref().map(|found| &found[1]));
-        Ok(Self(parse(&encoding::decode_labelled(bytes, charset)?)?))
+    pub(crate) fn parse(html: &str) -> anyhow::Result<Self> {
+        Ok(Self(parse(html)?))
     }
 
     pub(crate) fn outline(mut self) -> anyhow::Result<Outline> {
@@ -74,6 +70,20 @@ impl WebPage {
 
     pub(crate) fn base(&self) -> Option<&str> {
         self.all("base[href]").first()?.attr("href")
+    }
+
+    pub(crate) fn canonical(&self) -> Option<&str> {
+        self.all("link[rel~=canonical i]").first()?.attr("href")
+    }
+
+    pub(crate) fn language(&self) -> Option<&str> {
+        self.0.root_element().attr("lang")
+    }
+
+    /// Each language that the page is published in, and where.
+    pub(crate) fn alternates(&self) -> Vec<(&str, &str)> {
+        let links = self.all("link[rel~=alternate i][hreflang]");
+        links.iter().filter_map(|link| link.attr("hreflang").zip(link.attr("href"))).collect()
     }
 
     /// Where the page at once sends its reader instead.

@@ -2,6 +2,7 @@
 
 use scraper::ElementRef;
 
+use super::icons;
 use super::noise::is_noise;
 use crate::document::Block;
 
@@ -42,7 +43,12 @@ pub(super) fn is_layout(table: ElementRef) -> bool {
     let has = |names: &[&str]| {
         table.descendent_elements().skip(1).any(|inner| names.contains(&inner.value().name()))
     };
+    let is_admonition = table
+        .parent()
+        .and_then(ElementRef::wrap)
+        .is_some_and(|outer| outer.value().classes().any(|class| class == "admonitionblock"));
     table.attr("role") == Some("presentation")
+        || is_admonition
         || has(&["h1", "h2"])
         || (!has(&["th"]) && has(&["pre", "table", "h3"]))
 }
@@ -72,16 +78,20 @@ fn cells_of(
         let span = |name| {
             cell.attr(name).and_then(|span| span.parse().ok()).unwrap_or(1_usize).clamp(1, WIDEST_SPAN)
         };
-        let text = line_of(cell);
+        let text = Some(line_of(cell))
+            .filter(|text| !text.is_empty())
+            .or_else(|| icons::meaning(cell))
+            .unwrap_or_default();
         let copy = if text.len() <= LONGEST_COPIED_BYTES { text.clone() } else { String::new() };
         let first = cells.len();
         cells.push(text);
         // Past the widest real table, spans would only multiply the work.
         if first < WIDEST_SPAN {
-            cells.resize(first + span("colspan"), if is_header { copy.clone() } else { String::new() });
+            // Alone in its row, a cell is a heading for the rows below.
+            let is_copied = is_header || row.child_elements().nth(1).is_some();
+            cells.resize(first + span("colspan"), if is_copied { copy.clone() } else { String::new() });
             from_above.resize(from_above.len().max(cells.len()), (0, String::new()));
-            from_above[first..cells.len()].fill((span("rowspan") - 1, String::new()));
-            from_above[first].1 = copy;
+            from_above[first..cells.len()].fill((span("rowspan") - 1, copy));
         }
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::HashSet;
 
+use super::code::fenced;
 use super::containers::label_line;
 use super::fences::Fences;
+use super::props::Props;
 use crate::document::inline;
 
-/// Components whose name is all the label that they have.
-const CALLOUTS: &[&str] = &["Caution", "Danger", "Important", "Info", "Note", "Tip", "Warning"];
 /// No real tag or expression is longer, and one that never closes must not be searched for to the page's end.
 const LONGEST_TAG_BYTES: usize = 8000;
 
@@ -22,7 +22,7 @@ pub(super) fn is_used_in(text: &str) -> bool {
 pub(super) fn strip(text: &str) -> String {
     let closed =
         regex!(r"</([A-Z][\w.]*)\s*>").captures_iter(text).map(|found| found.extract::<1>().1[0]).collect();
-    let mut stripper = Stripper { stripped: String::new(), closed, anchor: None };
+    let mut stripper = Stripper { stripped: String::new(), closed, anchor: None, is_in_heading: false };
     let (mut fences, mut at) = (Fences::default(), 0);
     while at < text.len() {
         let rest = &text[at..];
@@ -62,6 +62,8 @@ struct Stripper<'a> {
     closed: HashSet<&'a str>,
     /// The id of an anchor component on the line before.
     anchor: Option<String>,
+    /// A badge there is no part of the heading, or of its id.
+    is_in_heading: bool,
 }
 
 impl Stripper<'_> {
@@ -69,6 +71,7 @@ impl Stripper<'_> {
     fn prose(&mut self, text: &str, line: &str) -> usize {
         let margin = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         let code = inline::code_ranges(line);
+        self.is_in_heading = line.starts_with('#');
         let anchor = self
             .anchor
             .take()
@@ -83,7 +86,7 @@ impl Stripper<'_> {
             let taken = match rest.as_bytes()[0] {
                 _ if span.is_some() => None,
                 b'<' => self.tag(rest, margin, start == margin.len()),
-                b'{' => self.expression(rest, line.starts_with('#')),
+                b'{' => self.expression(rest),
                 _ => None,
             };
             let literal = span
@@ -126,29 +129,40 @@ impl Stripper<'_> {
         if !(name.is_empty() || tag.ends_with("/>") || self.closed.contains(name)) {
             return None;
         }
+        let props = Props::of(tag[opening[0].len() - 1..].trim_end_matches(['>', '/']));
         // Sites that give small headings no id of their own put one on the line above.
         if name.ends_with("Anchor") && opens_line && ends_line {
             self.anchor =
-                attribute(tag, &["id"]).filter(|id| regex!(r"^[\w.:-]+$").is_match(id)).map(str::to_owned);
+                props.get(&["id"]).filter(|id| regex!(r"^[\w.:-]+$").is_match(id)).map(str::to_owned);
         }
-        let label = attribute(tag, &["title", "label", "header", "summary", "name", "path", "body", "query"]);
-        let label = label.or(attribute(tag, &["value"]).filter(|_| name.starts_with("Tab")));
-        let label =
-            label.or(CALLOUTS.contains(&name).then_some(name)).filter(|_| !is_end && !tag.ends_with("/>"));
+        let is_empty = tag.ends_with("/>");
+        // A card only leads to another page.
+        let is_entry = is_empty && props.has_facts() && props.get(&["href", "link", "to"]).is_none();
+        let label = props.label(name).filter(|_| !is_end && (!is_empty || is_entry));
         if opens_line && (ends_line || label.is_some()) {
-            self.stripped.push_str(&label_line(margin, label.unwrap_or_default()));
+            self.stripped.push_str(&label_line(margin, label.as_deref().unwrap_or_default()));
+            if let Some(text) = props.get(&["description"]).filter(|_| is_entry).or(props.get(&["text"])) {
+                self.stripped.extend([margin, text, "\n\n"]);
+            } else if let Some(code) = props.get(&["code"]).filter(|_| is_empty) {
+                self.stripped
+                    .extend([&fenced(props.get(&["lang", "language"]).unwrap_or_default(), code), "\n\n"]);
+            }
             self.stripped.push_str(if ends_line { "" } else { margin });
-        } else if let Some(method) = attribute(tag, &["method"]) {
+        } else if let Some(method) = props.get(&["method"]) {
             self.stripped.extend([method, " "]);
+        } else if is_empty && !self.is_in_heading {
+            self.stripped.push_str(&props.shown(name));
         }
         Some(tag.len())
     }
 
     /// Comments, loops and the page's own variables go, and a string shows its text. Other braces are likelier to be prose.
-    fn expression(&mut self, text: &str, in_heading: bool) -> Option<usize> {
+    fn expression(&mut self, text: &str) -> Option<usize> {
         if text.starts_with("{/*") {
             let length = text.find("*/}")? + 3;
-            if let Some(id) = text[3..length.max(6) - 3].trim().strip_prefix('#').filter(|_| in_heading) {
+            if let Some(id) =
+                text[3..length.max(6) - 3].trim().strip_prefix('#').filter(|_| self.is_in_heading)
+            {
                 self.stripped.extend(["{#", id, "}"]);
             }
             return Some(length);
@@ -185,12 +199,4 @@ fn length_up_to(text: &str, end: char) -> Option<usize> {
         }
     }
     None
-}
-
-fn attribute<'a>(tag: &'a str, names: &[&str]) -> Option<&'a str> {
-    let attributes: Vec<_> = regex!(r#"\s(\w+)=\{?(?:"([^"]*)"|'([^']*)')"#)
-        .captures_iter(tag)
-        .map(|found| found.extract::<2>().1)
-        .collect();
-    names.iter().find_map(|name| attributes.iter().find(|[key, _]| key == name)).map(|[_, value]| *value)
 }

@@ -9,10 +9,14 @@ use crate::document::inline;
 use crate::ingest::formats::{capitalised, dedent, escape, indent_of};
 
 /// Containers that only arrange others, and show no label.
-const GROUPS: &[&str] = &["code-group", "grid", "tab-set", "tabs"];
+const GROUPS: &[&str] = &["code-group", "grid", "raw", "tab-set", "tabs", "v-pre"];
 
 pub(super) fn flatten(text: &str, generator: Option<Generator>) -> String {
-    let mut flattener = Flattener { is_mkdocs: generator == Some(Generator::MkDocs), ..Flattener::default() };
+    let mut flattener = Flattener {
+        is_mkdocs: generator == Some(Generator::MkDocs),
+        is_vitepress: generator == Some(Generator::VitePress),
+        ..Flattener::default()
+    };
     for line in text.lines() {
         flattener.line(line);
     }
@@ -23,6 +27,7 @@ pub(super) fn flatten(text: &str, generator: Option<Generator>) -> String {
 struct Flattener {
     flat: String,
     is_mkdocs: bool,
+    is_vitepress: bool,
     fences: Fences,
     /// The indentation of each open `!!!` or `===` line, whose content is indented further.
     indented: Vec<usize>,
@@ -56,7 +61,21 @@ impl Flattener {
         }
         match label {
             Some(label) => self.flat.push_str(&label_line(margin, &label)),
-            None if self.fences.is_code(line) => self.flat.extend([line, "\n"]),
+            None if !self.fences.is_open()
+                && let Some(alert) = titled_alert(line) =>
+            {
+                self.flat.push_str(&alert)
+            }
+            None if !self.fences.is_open() && self.fences.is_code(line) => {
+                // In VitePress' groups of code, the tab's label follows the language.
+                let label = regex!(r" \[(.+)\]").captures(start).filter(|_| self.is_vitepress);
+                self.flat.extend(label.map(|found| label_line(margin, &found[1])));
+                self.flat.extend([line, "\n"]);
+            }
+            None if self.fences.is_open() => {
+                self.fences.is_code(line);
+                self.flat.extend([line, "\n"]);
+            }
             None => {
                 let line: Cow<str> =
                     if self.is_mkdocs { from_python_markdown(line).into() } else { line.into() };
@@ -71,7 +90,7 @@ impl Flattener {
 
     /// If the line opens or closes a container, or is only for the generator: what to show for it.
     fn marker(&mut self, line: &str, indent: usize) -> Option<String> {
-        if !line.starts_with(['!', '?', '=', ':', '/', '`', '~', '{', '[', '*', '(']) {
+        if !line.starts_with(['!', '?', '=', ':', '/', '`', '~', '[', '*', '(']) {
             return None;
         }
         let title_or = |title: Option<regex::Match>, kind: &str| {
@@ -106,10 +125,8 @@ impl Flattener {
             return self.prose_fence(length, info);
         }
         let is_option = !self.prose_fences.is_empty() && regex!(r"^:[a-z-]+:( |$)").is_match(line);
-        let is_for_generator = regex!(
-            r"^(?:\{\{[<%].*[>%]\}\}|\{%.*%\}|\[\[?(?:TOC|toc|_TOC_)\]\]?|\*\[[^\]]+\]:.*|\([\w.-]+\)=)$"
-        )
-        .is_match(line);
+        let is_for_generator =
+            regex!(r"^(?:\[\[?(?:TOC|toc|_TOC_)\]\]?|\*\[[^\]]+\]:.*|\([\w.-]+\)=)$").is_match(line);
         (is_option || (is_for_generator && indent < 4 + 4 * self.indented.len())).then(String::new)
     }
 
@@ -128,6 +145,16 @@ impl Flattener {
             found.get(2).or(found.get(4)).map(|title| title.as_str().to_owned()).or(kind).unwrap_or_default(),
         )
     }
+}
+
+/// `> [!WARNING] Keep a copy`, and kinds beyond GitHub's five, which the parser would show as they are written.
+fn titled_alert(line: &str) -> Option<String> {
+    let [quote, kind, title] =
+        regex!(r"^(\s*(?:> ?)+) *\[!([\w-]+)[^\]]*\][+-]?\s*(|[^(\[].*)$").captures(line)?.extract().1;
+    let kind = capitalised(&kind.to_lowercase());
+    let is_text = title.ends_with(['.', '!', ':']);
+    let label = label_line("", &if title.is_empty() || is_text { kind } else { format!("{kind}: {title}") });
+    Some(format!("{quote}{}\n{quote}\n{quote}{}\n", label.trim(), if is_text { title } else { "" }))
 }
 
 /// Python-Markdown needs no space after `#`, and its extensions add `==marked==`, `^^inserted^^` and `++ctrl+c++`.

@@ -1,16 +1,18 @@
-//! Puts included files in place: mdBook's `{{#include}}`, MkDocs' snippets and MDX partials.
+//! Puts included files in place: those of mdBook, MkDocs, VitePress and Obsidian, and MDX partials.
 
 use std::borrow::Cow;
 use std::path::Path;
 
 use regex::{Captures, Regex};
 
+use super::code::{fenced, is_within};
+use super::containers::label_line;
 use super::fences::Fences;
-use super::slips::is_within;
-use super::split_front_matter;
 use crate::config::Generator;
 use crate::document::inline;
+use crate::ingest::anchors::Slugs;
 use crate::ingest::formats::Origin;
+use crate::ingest::front_matter;
 
 pub(super) fn expand<'a>(
     text: &'a str,
@@ -18,7 +20,10 @@ pub(super) fn expand<'a>(
     origin: &Origin,
     depth: usize,
 ) -> anyhow::Result<Cow<'a, str>> {
-    if !["{{#", "--8<--", "{!", "{% include", "import "].iter().any(|sign| text.contains(sign)) {
+    if !["{{#", "--8<--", "{!", "{% include", "import ", "<<<", "@include", "![["]
+        .iter()
+        .any(|sign| text.contains(sign))
+    {
         return Ok(text.into());
     }
     let expander = Expander { file, origin, depth };
@@ -47,7 +52,11 @@ pub(super) fn expand<'a>(
         } else if let Some(target) =
             partial.or(snippet).or((in_snippet_list && !start.is_empty()).then_some(start))
         {
-            expanded.extend(expander.snippet(target)?.lines().map(|line| format!("{margin}{line}\n")));
+            // A formatter escapes the underscore of `_part.md` in an import, as it would in prose.
+            let text = expander.snippet(&target.replace("\\_", "_"))?;
+            expanded.extend(text.lines().map(|line| format!("{margin}{line}\n")));
+        } else if let Some(text) = expander.part_by_name(start, is_code)? {
+            expanded.extend(text.lines().map(|line| format!("{margin}{line}\n")));
         } else if !(line.contains("--8<-- [start:") || line.contains("--8<-- [end:")) {
             expanded.push_str(&expander.book_links(line)?);
             expanded.push('\n');
@@ -99,6 +108,51 @@ impl Expander<'_> {
         if target.starts_with(';') { Ok(String::new()) } else { self.part_of(target, false) }
     }
 
+    /// VitePress' `<<< file#region{marks} [label]` and `<!--@include: file#region{first,last}-->`, and Obsidian's
+    /// `![[note#heading]]`.
+    fn part_by_name(&self, line: &str, is_code: bool) -> anyhow::Result<Option<String>> {
+        let is = |generator| self.origin.generator == Some(generator);
+        let snippet = regex!(r"^<<< *([@./][^#{\[]*?)(?:#([\w-]+))? *(?:\{[^}]*\})? *(?:\[(.+)\])?$");
+        let include = regex!(r"^<!-- *@include: *([^#{]+?)(?:#([^{\s]+?))?(?:\{([0-9]*),([0-9]*)\})? *-->$");
+        let note = regex!(r"^!\[\[([^#|\]]+)(?:#([^|\]]+))?(?:\|[^\]]*)?\]\]$");
+        let snippet = snippet.captures(line).filter(|_| !is_code);
+        let include = include.captures(line).filter(|_| !is_code || is(Generator::VitePress));
+        let note = note.captures(line).filter(|found| {
+            !is_code
+                && is(Generator::Obsidian)
+                && !regex!(r"(?i)\.(?:[a-z]{3,6}|mp[34])$").is_match(&found[1])
+        });
+        let Some(found) = snippet.as_ref().or(include.as_ref()).or(note.as_ref()) else { return Ok(None) };
+        let path = match note {
+            Some(_) => format!("{}.md", found[1].trim_end_matches(".md")),
+            None => found[1].trim_start_matches('@').to_owned(),
+        };
+        let Some(included) = self.origin.includes.read(&path, self.file, self.depth)? else {
+            return Ok(Some(String::new()));
+        };
+        let number = |group| {
+            found
+                .get(group)
+                .filter(|_| include.is_some())
+                .and_then(|number| number.as_str().parse::<usize>().ok())
+        };
+        let is_whole = snippet.is_some() || number(3).or(number(4)).is_some();
+        let text = if is_whole { &included.text } else { front_matter::split(&included.text).1 };
+        let lines =
+            found.get(2).map_or_else(|| text.lines().collect(), |name| part_called(text, name.as_str()));
+        let lines = lines
+            .into_iter()
+            .take(number(4).unwrap_or(usize::MAX))
+            .skip(number(3).unwrap_or(1).saturating_sub(1));
+        let text = lines.collect::<Vec<_>>().join("\n");
+        Ok(Some(if snippet.is_some() {
+            let label = label_line("", found.get(3).map_or("", |label| label.as_str()));
+            label + &fenced(path.rsplit('.').next().unwrap_or_default(), &text)
+        } else {
+            expand(&text, &included.file, self.origin, self.depth + 1)?.into_owned()
+        }))
+    }
+
     /// `file`, `file:anchor` or `file:first:last`. One number alone is that line to mdBook, and the first line to MkDocs.
     fn part_of(&self, target: &str, is_book: bool) -> anyhow::Result<String> {
         let (path, selector) =
@@ -108,7 +162,7 @@ impl Expander<'_> {
         };
         let is_markdown = path.ends_with(".md") || path.ends_with(".mdx");
         let text = if is_markdown && selector.is_empty() {
-            split_front_matter(&included.text).1
+            front_matter::split(&included.text).1
         } else {
             &included.text
         };
@@ -131,4 +185,46 @@ impl Expander<'_> {
             .trim_end_matches('\n')
             .to_owned())
     }
+}
+
+/// The lines of a `#region`, of the block that ends in `^name`, or below the heading with this text or id.
+fn part_called<'a>(text: &'a str, name: &str) -> Vec<&'a str> {
+    let lines: Vec<&str> = text.lines().collect();
+    let marker = |line: &str| {
+        regex!(r"(?i)^\W*#(end)?region\b *([\w-]*)")
+            .captures(line)
+            .map(|found| (found.get(1).is_some(), found[2].to_owned()))
+    };
+    if let Some(start) = lines.iter().position(|line| marker(line) == Some((false, name.to_owned()))) {
+        let is_end = |line: &str| {
+            marker(line).is_some_and(|(is_end, ended)| is_end && (ended.is_empty() || ended == name))
+        };
+        return lines[start..]
+            .iter()
+            .copied()
+            .take_while(|line| !is_end(line))
+            .filter(|line| marker(line).is_none())
+            .collect();
+    }
+    if name.starts_with('^') {
+        let mut blocks = lines.split(|line| line.trim().is_empty());
+        return blocks
+            .find(|block| block.last().is_some_and(|line| line.trim_end().ends_with(name)))
+            .unwrap_or_default()
+            .to_vec();
+    }
+    let mut fences = Fences::default();
+    let level_of = |line: &&str| {
+        (!fences.is_code(line)).then(|| regex!("^#+ ").find(line)).flatten().map(|marks| marks.len())
+    };
+    let levels: Vec<Option<usize>> = lines.iter().map(level_of).collect();
+    let is_named = |line: &str| {
+        line.ends_with(&format!("{{#{name}}}")) || Slugs::VitePress.of(line) == Slugs::VitePress.of(name)
+    };
+    let Some(start) = (0..lines.len()).find(|&at| levels[at].is_some() && is_named(lines[at])) else {
+        return Vec::new();
+    };
+    let length =
+        levels[start + 1..].iter().take_while(|level| level.is_none() || **level > levels[start]).count();
+    lines[start + 1..][..length].to_vec()
 }

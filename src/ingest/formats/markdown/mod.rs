@@ -1,41 +1,64 @@
 //! Markdown and MDX. They are rendered to HTML first, as their site would do, because pages mix the two freely.
 
+mod code;
 mod components;
 mod containers;
 mod fences;
 mod include;
+mod kramdown;
+mod props;
 mod render;
 mod slips;
 mod tags;
+mod templates;
+mod wiki;
+
+use std::borrow::Cow;
 
 use pulldown_cmark::{Event, Parser, Tag};
 
-use super::{FrontMatter, Origin, html, text, tidy};
+use super::{Origin, html, text, tidy};
 use crate::config::Generator;
 use crate::document::Block;
+use crate::ingest::anchors::Slugs;
+use crate::ingest::front_matter;
 use crate::ingest::outline::Outline;
 use crate::ingest::part::Part;
-use crate::ingest::site::Slugs;
-use crate::ingest::yaml;
+use crate::ingest::values::Values;
+pub(super) use code::fenced;
 use render::Dialect;
 
-pub(super) fn read(text: &str, is_mdx: bool, origin: &Origin) -> anyhow::Result<(Outline, FrontMatter)> {
-    let (front_matter, body) = split_front_matter(text);
+pub(super) fn read(text: &str, is_mdx: bool, origin: &Origin) -> anyhow::Result<(Outline, Values)> {
+    let (front_matter, body) = front_matter::split(text);
     let dialect = match origin.generator {
         _ if is_mdx => Dialect::Mdx,
         Some(Generator::Docusaurus) => Dialect::Mdx,
         Some(Generator::MdBook) => Dialect::MdBook,
+        Some(Generator::Hugo | Generator::Jekyll) => Dialect::Common,
         _ if components::is_used_in(body) => Dialect::Mdx,
         _ => Dialect::Common,
     };
     let body = include::expand(body, origin.file, origin, 0)?;
-    let mut body = containers::flatten(&body, origin.generator);
-    if dialect == Dialect::Mdx {
+    let body = templates::expand(&body, &front_matter, origin)?;
+    let mut body =
+        containers::flatten(&wiki::plain(&kramdown::plain(&body), origin.generator), origin.generator);
+    if dialect == Dialect::Mdx || origin.generator == Some(Generator::VitePress) {
         body = components::strip(&body);
     }
     let parts = html::read_fragment(&render::to_html(&body, dialect, origin.slugs)?)?;
-    let title = front_matter.get("title").map(|title| tidy(title)).filter(|title| !title.is_empty());
+    let title = front_matter.get("title").map(tidy).filter(|title| !title.is_empty());
     Ok((Outline { title, parts }, front_matter))
+}
+
+/// To Hugo and Jekyll, an HTML file with front matter is a template like any other page.
+pub(super) fn fill_in_html<'a>(text: &'a str, origin: &Origin) -> anyhow::Result<(Values, Cow<'a, str>)> {
+    let (front_matter, body) = front_matter::split(text);
+    let body = if body.len() == text.trim_start_matches('\n').len() {
+        body.into()
+    } else {
+        templates::expand(body, &front_matter, origin)?
+    };
+    Ok((front_matter, body))
 }
 
 /// The blocks of an LLM's answer or a fragment of a page. Markers such as `[1]` stay as they are written.
@@ -57,33 +80,4 @@ pub(crate) fn links(text: &str) -> Vec<String> {
         _ => None,
     };
     Parser::new(text).filter_map(target).collect()
-}
-
-/// YAML between `---` lines or TOML between `+++` lines. A page may also just open with a rule.
-fn split_front_matter(text: &str) -> (FrontMatter, &str) {
-    let text = text.trim_start_matches('\n');
-    let fenced = text.starts_with(['-', '+']).then(|| {
-        regex!(r"(?s)\A(---|\+\+\+)[ \t]*\n(.*?\n)??(?:---|\+\+\+|\.\.\.)[ \t]*(?:\n|\z)").captures(text)
-    });
-    let Some(found) = fenced.flatten() else { return (FrontMatter::new(), text) };
-    let (settings, body) = (found.get(2).map_or("", |settings| settings.as_str()), &text[found[0].len()..]);
-    if &found[1] == "+++" {
-        let table = settings.parse::<toml::Table>().unwrap_or_default();
-        let text_of = |value: toml::Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-        return (table.into_iter().map(|(key, value)| (key, text_of(value))).collect(), body);
-    }
-    let first = settings.lines().find(|line| !line.trim().is_empty() && !line.starts_with('#'));
-    if first.is_some_and(|line| !regex!(r#"^\s*["']?[\w.-]+["']?\s*:"#).is_match(line)) {
-        return (FrontMatter::new(), text);
-    }
-    let mut values = yaml::top_level(settings);
-    // An unquoted colon in the title is the usual mistake, and the meaning is plain.
-    if let Some(title) = settings
-        .lines()
-        .find_map(|line| line.strip_prefix("title: "))
-        .filter(|title| title.contains(": ") && title.starts_with(char::is_alphanumeric))
-    {
-        values.insert("title".to_owned(), title.to_owned());
-    }
-    (values, body)
 }

@@ -5,9 +5,12 @@ use std::ops::Range;
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::tags::RawHtml;
+use crate::ingest::anchors::{Anchors, Slugs};
 use crate::ingest::formats::{escape, is_unspaced};
 use crate::ingest::limits;
-use crate::ingest::site::{Anchors, Slugs};
+
+/// With its underline, which may be as long as the heading.
+const LONGEST_UNDERLINED_BYTES: usize = 300;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Dialect {
@@ -80,6 +83,7 @@ impl Renderer<'_> {
         while !events.is_empty() {
             events = &events[self.write(events)?..];
             limits::check_depth(self.closers.len())?;
+            limits::check_time()?;
         }
         Ok(())
     }
@@ -106,7 +110,15 @@ impl Renderer<'_> {
                 }
                 return Ok(lines.len() + 2);
             }
-            Event::Start(Tag::Image { .. }) => return Ok(inside(events).len() + 2),
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                let words = inside(events);
+                self.html.push_str(&format!(
+                    "<img src=\"{}\" alt=\"{}\">",
+                    escape(dest_url),
+                    escape(&plain_text(words))
+                ));
+                return Ok(words.len() + 2);
+            }
             Event::Start(Tag::Link { link_type, id, .. }) if self.dialect == Dialect::Answer => {
                 let words = inside(events);
                 let label = plain_text(words);
@@ -121,6 +133,11 @@ impl Renderer<'_> {
             }
             Event::Start(Tag::Heading { level, .. }) => {
                 let words = inside(events);
+                // A rule directly below a paragraph makes a heading of it, which nobody means.
+                if range.len() > LONGEST_UNDERLINED_BYTES && !self.source[range.clone()].starts_with('#') {
+                    self.open("<p>", "</p>");
+                    return Ok(1);
+                }
                 self.heading(*level as u8, words)?;
                 return Ok(words.len() + 2);
             }
@@ -195,6 +212,12 @@ impl Renderer<'_> {
                 start if hides_lines && start.starts_with("##") => {
                     self.html.push_str(&escape(&line.replacen('#', "", 1)))
                 }
+                // Shiki's marks, of which `--` strikes the line out.
+                start if start.contains("[!code --]") => {}
+                start if start.contains("[!code ") => {
+                    let mark = regex!(r" *(?://|#|--|<!--|/\*)? *\[!code [^\]]*\](?: *(?:-->|\*/))?");
+                    self.html.push_str(&escape(&mark.replace_all(line, "")))
+                }
                 _ => self.html.push_str(&escape(line)),
             }
         }
@@ -211,8 +234,7 @@ impl Renderer<'_> {
             None => {
                 let mut spelled = words.clone();
                 for (event, _) in &mut spelled {
-                    // mdBook has made dashes of `--` and `---` by now, and leaves those out of an id.
-                    if let (Event::Text(text), Slugs::MdBook { smart_dashes: true }) = (event, self.slugs) {
+                    if let (Event::Text(text), true) = (event, self.slugs.follows_typesetting()) {
                         *text = regex!("--+").replace_all(text, "–").into_owned().into();
                     }
                 }

@@ -1,10 +1,10 @@
 //! Mends the slips that leave markup showing although the author's meaning is plain.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use regex::{Captures, Regex};
 
+use super::code::is_within;
 use crate::document::inline;
 use crate::ingest::formats::indent_of;
 
@@ -43,9 +43,4 @@ pub(super) fn replace_in_prose(line: &str, pattern: &Regex, with: impl Fn(&Captu
         if is_within(&code, found.get_match().end() - 1) { found[0].to_owned() } else { with(found) }
     };
     pattern.replace_all(line, replace).into_owned()
-}
-
-/// `spans` are in order.
-pub(super) fn is_within(spans: &[Range<usize>], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::columns;
 use super::lines::Line;
 use crate::document::Block;
 use crate::ingest::formats::{text, tidy, unwrap_onto};
@@ -11,6 +12,7 @@ use crate::ingest::part::Part;
 
 pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
     drop_running_lines(&mut pages);
+    let pages: Vec<Vec<Line>> = pages.iter().map(|lines| columns::arrange(lines)).collect();
     let style = Style::of(&pages);
     let mut outline = Outline::default();
     // The body paragraph that the last page or column ended in the middle of.
@@ -24,7 +26,9 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
             if words.is_empty() || regex!(r"(?:\. ?){5,} *[0-9]+$").is_match(&words) {
                 continue;
             }
-            if number == 1
+            if !first.cells.is_empty() {
+                outline.parts.push(Part::Block(table(group)));
+            } else if number == 1
                 && outline.title.is_none()
                 && first.size == largest
                 && first.size > 1.25 * style.size
@@ -130,8 +134,8 @@ struct Style {
     spacing: f32,
     is_fixed: bool,
     is_bold: bool,
-    /// Words that it writes with a hyphen even in the middle of a line.
-    hyphenated: HashSet<String>,
+    /// Its words, with their hyphens, apart from the halves of those that a line's end has broken.
+    words: HashSet<String>,
 }
 
 impl Style {
@@ -147,18 +151,25 @@ impl Style {
         let steps = pairs
             .map(|pair| ((pair[0].y - pair[1].y) / size, 1))
             .filter(|(step, _)| (0.8..2.5).contains(step));
-        let words = lines().flat_map(|line| regex!(r"\w+-\w+").find_iter(&line.text));
+        let text = lines().map(|line| line.text.to_lowercase()).collect::<Vec<_>>().join("\n");
+        let words = regex!(r"\w+(?:-\n?\w+)?")
+            .find_iter(&text)
+            .map(|word| word.as_str())
+            .filter(|word| !word.contains('\n'));
         Self {
             size,
             spacing: commonest(steps).unwrap_or(1.2),
             is_fixed: mostly(|line| line.is_fixed),
             is_bold: mostly(|line| line.is_bold),
-            hyphenated: words.map(|word| word.as_str().to_lowercase()).collect(),
+            words: words.map(str::to_owned).collect(),
         }
     }
 
     /// Whether `next` is in the same block as `line`.
     fn continues(&self, line: &Line, next: &Line) -> bool {
+        if !line.cells.is_empty() || !next.cells.is_empty() {
+            return line.cells.len() == next.cells.len();
+        }
         let step = (line.y - next.y) / line.size;
         if line.is_fixed && next.is_fixed && !self.is_fixed {
             return (0.0..3.0 * self.spacing).contains(&step);
@@ -208,15 +219,19 @@ impl Style {
         else {
             return unwrap_onto(words, next);
         };
+        let token = start.rsplit(' ').next().unwrap_or_default();
         let is_gap = |c: char| !c.is_alphanumeric();
-        let whole = format!(
-            "{}-{}",
-            start.rsplit(is_gap).next().unwrap_or_default(),
-            next.split(is_gap).next().unwrap_or_default()
-        );
-        if next.starts_with(char::is_lowercase)
-            && start.ends_with(char::is_alphabetic)
-            && !self.hyphenated.contains(&whole.to_lowercase())
+        let (first, second) =
+            (token.rsplit(is_gap).next().unwrap_or_default(), next.split(is_gap).next().unwrap_or_default());
+        let knows = |word: &str| self.words.contains(&word.to_lowercase());
+        // A flag, a path or an address is never broken with a hyphen that it doesn't have.
+        let is_literal = regex!(r"^\W*-|[/_=@]|\w[.-]\w").is_match(token);
+        let is_compound = [first, second].iter().all(|half| half.chars().count() >= 4 && knows(half));
+        let is_own = knows(&format!("{first}-{second}"))
+            || token.starts_with('-')
+            || (!knows(&format!("{first}{second}")) && (is_literal || is_compound));
+        if words.ends_with('\u{ad}')
+            || (next.starts_with(char::is_lowercase) && start.ends_with(char::is_alphabetic) && !is_own)
         {
             words.pop();
         }
@@ -234,6 +249,17 @@ fn commonest(weighted: impl Iterator<Item = (f32, usize)>) -> Option<f32> {
         .into_iter()
         .max_by_key(|(value, weight)| (*weight, -i64::from(*value)))
         .map(|(value, _)| value as f32 / 10.0)
+}
+
+/// With two columns and no bold, the first row is as likely to be a fact as a header.
+fn table(group: &[Line]) -> Block {
+    let mut rows: Vec<Vec<String>> =
+        group.iter().map(|row| row.cells.iter().map(|cell| tidy(cell)).collect()).collect();
+    let is_bolder = group[0].is_bold && !group.iter().all(|row| row.is_bold);
+    let is_of_names =
+        rows[0].len() > 2 && rows[0][1..].iter().all(|cell| cell.starts_with(char::is_alphabetic));
+    let header = if is_bolder || is_of_names { rows.remove(0) } else { Vec::new() };
+    Block::Table { header, rows }
 }
 
 fn code(group: &[Line]) -> Block {

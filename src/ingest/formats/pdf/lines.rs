@@ -1,4 +1,4 @@
-//! Glyphs to lines, in the order that they were drawn, which is the order of reading even across columns.
+//! Glyphs to lines, in the order that they were drawn, which is nearly always the order of reading.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -6,7 +6,10 @@ use super::painter::Glyph;
 
 /// A gap wider than this share of the font's size parts two words. Kerning stays well below it.
 const SPACE: f32 = 0.15;
+/// And one wider than this may part two columns.
+const GUTTER: f32 = 1.2;
 
+#[derive(Clone)]
 pub(super) struct Line {
     pub text: String,
     pub left: f32,
@@ -17,6 +20,10 @@ pub(super) struct Line {
     pub is_fixed: bool,
     /// Whether it has gaps as wide as those of a table's row.
     pub has_columns: bool,
+    /// What stands between its wide gaps, if it has any.
+    pub pieces: Vec<Line>,
+    /// If it is a table's row, the text under each column.
+    pub cells: Vec<String>,
 }
 
 pub(super) fn of(mut glyphs: Vec<Glyph>) -> Vec<Line> {
@@ -27,7 +34,24 @@ pub(super) fn of(mut glyphs: Vec<Glyph>) -> Vec<Line> {
         let size = glyph.size.max(next.size);
         (next.y - glyph.y).abs() < 0.65 * size && next.x > glyph.x - 2.0 * size
     };
-    glyphs.chunk_by(on_one_line).filter_map(line).collect()
+    glyphs
+        .chunk_by(on_one_line)
+        .filter_map(|glyphs| Some(Line { pieces: pieces(glyphs), ..line(glyphs)? }))
+        .collect()
+}
+
+fn pieces(glyphs: &[Glyph]) -> Vec<Line> {
+    let (mut pieces, mut start, mut inked_to) = (Vec::new(), 0, None::<f32>);
+    for (at, glyph) in glyphs.iter().enumerate().filter(|(_, glyph)| !glyph.text.trim().is_empty()) {
+        if inked_to.is_some_and(|end| glyph.x - end > GUTTER * glyph.size) {
+            pieces.extend(line(&glyphs[std::mem::replace(&mut start, at)..at]));
+        }
+        inked_to = Some(glyph.x + glyph.width);
+    }
+    if !pieces.is_empty() {
+        pieces.extend(line(&glyphs[start..]));
+    }
+    pieces
 }
 
 fn line(glyphs: &[Glyph]) -> Option<Line> {
@@ -77,6 +101,8 @@ fn line(glyphs: &[Glyph]) -> Option<Line> {
         is_fixed,
         // The gap after a heading's number doesn't count.
         has_columns: glyphs.windows(2).skip(8).any(|pair| pair[1].x - pair[0].x - pair[0].width > 2.0 * size),
+        pieces: Vec::new(),
+        cells: Vec::new(),
     })
 }
 

@@ -1,5 +1,6 @@
 //! PDF, page by page. lopdf parses the file; where its glyphs stand tells us the lines, paragraphs and headings.
 
+mod columns;
 mod font;
 mod layout;
 mod lines;

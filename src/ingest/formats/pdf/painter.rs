@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::rc::Rc;
-use std::time::Instant;
 
 use anyhow::{Context, anyhow, ensure};
 use lopdf::content::{Content, Operation};
@@ -36,7 +35,6 @@ pub(super) struct Painter<'a> {
     document: &'a Document,
     /// By the address of their dictionaries.
     fonts: HashMap<*const Dictionary, Rc<Font<'a>>>,
-    started: Instant,
     bytes: usize,
     glyphs: Vec<Glyph>,
     /// White text can be seen only on something.
@@ -65,7 +63,6 @@ impl<'a> Painter<'a> {
         Self {
             document,
             fonts: HashMap::new(),
-            started: Instant::now(),
             bytes: 0,
             glyphs: Vec::new(),
             has_background: false,
@@ -99,7 +96,7 @@ impl<'a> Painter<'a> {
     ) -> anyhow::Result<()> {
         self.bytes += content.len();
         limits::check_size(self.bytes, limits::PDF_BYTES)?;
-        limits::check_time(self.started)?;
+        limits::check_time()?;
         let mut saved = Vec::new();
         for Operation { operator, operands } in Content::decode(content).context("it is damaged")?.operations
         {

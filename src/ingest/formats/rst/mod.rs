@@ -11,10 +11,10 @@ use std::path::PathBuf;
 
 use super::{Origin, dedent, escape, html, indent_of};
 use crate::document::inline::without_backticks;
+use crate::ingest::anchors::Anchors;
 use crate::ingest::limits;
 use crate::ingest::outline::Outline;
 use crate::ingest::part::Part;
-use crate::ingest::site::Anchors;
 
 pub(super) fn read(text: &str, origin: &Origin) -> anyhow::Result<Outline> {
     let mut renderer = Renderer {
@@ -90,6 +90,7 @@ impl Renderer<'_> {
     fn blocks(&mut self, mut lines: &[&str]) -> anyhow::Result<()> {
         self.depth += 1;
         limits::check_depth(self.depth)?;
+        limits::check_time()?;
         while let Some(first) = lines.first() {
             let taken = if first.is_empty() { 1 } else { self.block(lines)? };
             lines = &lines[taken..];

@@ -2,14 +2,21 @@
 
 use std::collections::{HashMap, HashSet};
 
+use serde::Serialize;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 /// A way of making an id from a heading.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub(crate) enum Slugs {
     /// Also that of Docusaurus and most others.
     GitHub,
+    /// GitHub's, from a heading in which `--` has become a dash: Hugo's, Jekyll's and Starlight's.
+    Typeset,
+    VitePress,
+    GitBook,
+    /// Obsidian's, which is the heading itself.
+    Verbatim,
     MdBook {
         smart_dashes: bool,
     },
@@ -42,9 +49,10 @@ impl Anchors {
     pub(crate) fn next(&mut self, heading: &str) -> String {
         let slug = self.slugs.of(heading);
         let (stem, may_be_empty) = match self.slugs {
-            Slugs::GitHub | Slugs::MdBook { .. } => (format!("{slug}-"), true),
             Slugs::MkDocs { .. } => (format!("{slug}_"), false),
             Slugs::Docutils => ("id".to_owned(), false),
+            Slugs::Verbatim => return slug,
+            _ => (format!("{slug}-"), true),
         };
         let mut id = slug;
         while (id.is_empty() && !may_be_empty) || !self.taken.insert(id.clone()) {
@@ -57,6 +65,11 @@ impl Anchors {
 }
 
 impl Slugs {
+    /// Whether `--` and `---` are dashes by the time that the id is made, and so left out of it.
+    pub(crate) fn follows_typesetting(self) -> bool {
+        matches!(self, Self::Typeset | Self::MdBook { smart_dashes: true })
+    }
+
     pub(crate) fn of(self, heading: &str) -> String {
         let lower = heading.trim().to_lowercase();
         let joined = |text: String, is_gap: fn(char) -> bool| {
@@ -64,7 +77,20 @@ impl Slugs {
         };
         let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || "-_".contains(*c);
         match self {
-            Self::GitHub => {
+            Self::Verbatim => heading.trim().to_owned(),
+            Self::VitePress => {
+                let letters = regex!(r":[a-z_]+:").replace_all(&lower, "");
+                let letters = letters.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
+                let id =
+                    joined(letters, |c| c.is_whitespace() || c.is_ascii_punctuation() || "“”‘’".contains(c));
+                if id.starts_with(|c: char| c.is_ascii_digit()) { format!("_{id}") } else { id }
+            }
+            Self::GitBook => {
+                let spelled = lower.replace('&', " and ").replace(['\'', '’'], "");
+                let id = joined(spelled, |c| !c.is_alphanumeric() && !"._".contains(c));
+                if id.starts_with(|c: char| c.is_ascii_digit()) { format!("id-{id}") } else { id }
+            }
+            Self::GitHub | Self::Typeset => {
                 let is_kept = |c: &char| c.is_alphanumeric() || is_combining_mark(*c) || "-_ ".contains(*c);
                 lower.chars().filter(is_kept).collect::<String>().replace(' ', "-")
             }
