@@ -13,6 +13,10 @@ pub(crate) enum Slugs {
     GitHub,
     /// GitHub's, from a heading in which `--` has become a dash: Hugo's, Jekyll's and Starlight's.
     Typeset,
+    /// Hugo's from before Goldmark, which older sites keep.
+    Blackfriday,
+    /// The site has a function of its own, so only the ids that authors write are known.
+    Unknown,
     VitePress,
     GitBook,
     /// Obsidian's, which is the heading itself.
@@ -51,7 +55,7 @@ impl Anchors {
         let (stem, may_be_empty) = match self.slugs {
             Slugs::MkDocs { .. } => (format!("{slug}_"), false),
             Slugs::Docutils => ("id".to_owned(), false),
-            Slugs::Verbatim => return slug,
+            Slugs::Verbatim | Slugs::Unknown => return slug,
             _ => (format!("{slug}-"), true),
         };
         let mut id = slug;
@@ -78,6 +82,8 @@ impl Slugs {
         let is_kept = |c: &char| c.is_alphanumeric() || c.is_whitespace() || "-_".contains(*c);
         match self {
             Self::Verbatim => heading.trim().to_owned(),
+            Self::Unknown => String::new(),
+            Self::Blackfriday => joined(lower, |c| !c.is_alphanumeric()),
             Self::VitePress => {
                 let letters = regex!(r":[a-z_]+:").replace_all(&lower, "");
                 let letters = letters.nfkd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();

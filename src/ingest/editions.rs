@@ -15,6 +15,7 @@ use crate::locale::Language;
 /// How much of an edition is read to tell its language.
 const SAMPLED_PAGES: usize = 12;
 const SAMPLED_PARAGRAPHS: usize = 10;
+const SURE_FROM: usize = 4;
 
 /// The positions of an edition's pages, by the path that they would have without its name.
 type Edition = BTreeMap<String, usize>;
@@ -58,10 +59,15 @@ fn translations(pages: &[Page], wanted: Language) -> HashSet<usize> {
     };
     let mut unwanted = HashSet::new();
     for mut family in families(pages, true, &|name| language_of(name).is_some()) {
-        family.retain(|name, edition| {
+        let is_as_named = |(name, edition): &(&Option<&str>, &Edition)| {
             name.and_then(language_of)
                 .is_none_or(|named| named == wanted || is_in(named, edition, pages, wanted))
-        });
+        };
+        let confirmed: Vec<_> = family.iter().filter(is_as_named).map(|(name, _)| *name).collect();
+        // Among several translations, one more is believed, though the detector may not know its script.
+        if confirmed.len() < SURE_FROM {
+            family.retain(|name, _| confirmed.contains(name));
+        }
         let merit = |(name, edition): &(&Option<&str>, &Edition)| {
             (name.and_then(language_of) == Some(wanted), name.is_none(), edition.len())
         };

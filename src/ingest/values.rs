@@ -112,6 +112,15 @@ impl Values {
         }
     }
 
+    /// Gives `key` this single value and these values below it, and no others.
+    pub(super) fn replace(&mut self, key: &str, value: Option<String>, below: &Self) {
+        for old in self.below(key).0.keys() {
+            self.0.remove(&joined(&key.to_lowercase(), old));
+        }
+        self.set(key, value.unwrap_or_default());
+        self.adopt(key, below);
+    }
+
     pub(super) fn get(&self, key: &str) -> Option<&str> {
         self.0.get(&key.to_lowercase()).map(String::as_str)
     }

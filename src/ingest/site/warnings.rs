@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::Site;
 use crate::ingest::a_few;
+use crate::ingest::anchors::Slugs;
 use crate::ingest::paths::gist;
 
 const REMEDY: &str =
@@ -35,6 +36,9 @@ impl Site {
             warnings.push(format!(
                 "{plugin} writes part of the site when it is built, and that part is not indexed; {REMEDY}"
             ));
+        }
+        if project.slugs == Slugs::Unknown {
+            warnings.push("the site makes its anchors with a function of its own, so most links lead to the top of a page; read the published site with `url` to link to sections".to_owned());
         }
         warnings
     }

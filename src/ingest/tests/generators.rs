@@ -21,13 +21,15 @@ fn check(folder: Folder, pages: &[(&str, &str, Result<&str, &str>)]) -> Harvest 
 
 #[test]
 fn hugo() {
-    let config = "[permalinks]\nnews = '/:year/:month/:slug/'\n[languages.de]\nweight = 2";
+    let config =
+        "uglyURLs.old = true\n[permalinks]\nnews = '/:year/:month/:slug/'\n[languages.de]\nweight = 2";
     check(
         Folder::with(&[("hugo.toml", config)]),
         &[
             ("content/_index.md", "", Ok("")),
             ("content/Use/_index.md", "slug: other", Ok("use/")),
             ("content/Use/First Steps.md", "", Ok("use/first-steps/")),
+            ("content/old/a.md", "", Ok("old/a.html")),
             ("content/Use/a.md", "slug: named", Ok("use/named/")),
             ("content/Use/b.md", "url: /top/b.html", Ok("top/b.html")),
             ("content/Use/c/index.md", "", Ok("use/c/")),
@@ -211,4 +213,14 @@ fn with_an_unknown_generator_links_come_from_the_sitemap() {
     server.take_requests();
     assert_eq!(folder.read_at("", &settings).unwrap().pages, harvest.pages);
     assert!(server.take_requests().is_empty(), "a saved file is no reason to ask the site again");
+}
+
+#[test]
+fn a_sites_own_way_of_making_anchors_is_followed_or_left_alone() {
+    let older = Folder::with(&[("hugo.toml", "markup.goldmark.parser.autoHeadingIDType = 'blackfriday'")]);
+    assert_eq!(anchors(&check(older, &[("content/a.md", "", Ok("a/"))]).pages[0]), ["2-node-js-ways"]);
+    let own = Folder::with(&[(".vitepress/config.ts", "markdown: { anchor: { slugify } }")]);
+    let harvest = check(own, &[("a.md", "", Ok("a.html"))]);
+    assert!(anchors(&harvest.pages[0]).is_empty());
+    harvest.assert_warns("a function of its own");
 }

@@ -164,9 +164,12 @@ fn check_links(name: &str, harvest: &Harvest, site: &Path, site_url: &str, share
     let targets = Selector::parse("[id], a[name]").unwrap();
     for page in &harvest.pages {
         let link = page.link.as_deref().unwrap_or_else(|| panic!("{} has no link", page.path));
-        let built = std::fs::read_to_string(file_of(site, link.strip_prefix(site_url).unwrap()))
-            .ok()
-            .map(|text| Html::parse_document(&text));
+        let built = std::fs::read(file_of(site, link.strip_prefix(site_url).unwrap())).ok();
+        if built.as_ref().is_some_and(|bytes| bytes.starts_with(b"%PDF")) {
+            links += 1;
+            continue;
+        }
+        let built = built.map(|bytes| Html::parse_document(&String::from_utf8_lossy(&bytes)));
         let ids: HashSet<_> = built
             .iter()
             .flat_map(|built| built.select(&targets))

@@ -45,6 +45,7 @@ fn jekyll_runs_its_liquid_even_in_code() {
     let files = [
         ("_config.yml", "port: 81\nbeta: false"),
         ("_data/plans.yml", "free: {seats: 3}"),
+        ("_data/cli/flags.yml", "- {name: -v, help: Say *more*, since: 2}\n- {name: -q, help: Say less}"),
         ("_includes/note.html", "<div>\n    <b>Note</b> {{ include.text }}\n</div>"),
     ];
     for (page, expected) in [
@@ -56,14 +57,24 @@ fn jekyll_runs_its_liquid_even_in_code() {
         ("{% if site.beta %}Beta.{% elsif site.port == 81 %}Port.{% else %}Else.{% endif %}", "Port."),
         ("{% capture words %}Mind it.{% endcapture %}{% include note.html text=words %}", "Note Mind it."),
         ("{% assign n = 2 %}Has {{ n }}. `{% raw %}{{ n }}{% endraw %}`", "Has 2. `{{ n }}`"),
+        (
+            "<div>\nA.\n</div>\n```\nb\n\nc\n```\nSee [d].\n\n[e]: {{ site.gone }}\n[d]: /d",
+            "A.\n```\nb\n\nc\n```\nSee d.",
+        ),
+        (
+            "<table>\n    {% for flag in site.data.cli.flags %}\n    <tr><td>{{ flag.name }}\n    {% if flag.since %}\n    new\n    {% endif %}\n    <td>{{ flag.help | markdownify }}\n    {% endfor %}\n</table>",
+            "- -v new; Say more\n- -q; Say less",
+        ),
+        ("{% assign ns = '1|2' | split: '|' %}{% for n in ns %}No {{- n }}. {% endfor %}", "No1. No2."),
         ("{% highlight ruby %}\n# a\n{% endhighlight %}", "```ruby\n# a\n```"),
         ("* Contents\n{:toc}\n\nA.\n{: .note }\n\n## B\n{: #own }\nC.", "A.\n## B #own\nC."),
     ] {
         assert_eq!(read(&[&files[..], &[("a.md", page)]].concat()), expected);
     }
     let harvest =
-        Folder::with(&[files[0], ("a.md", "A.\n{% for x in site.posts %}{{ x.title }}{% endfor %}")]).read();
-    harvest.assert_skipped("a.md → for x in site.posts", "loop");
+        Folder::with(&[files[0], ("a.md", "A.\n{% for x in site.data.fetched %}{{ x.title }}{% endfor %}")])
+            .read();
+    harvest.assert_skipped("a.md → for x in site.data.fetched", "when the site is built");
     harvest.assert_warns("could not be read (a.md)");
 }
 

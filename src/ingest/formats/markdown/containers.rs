@@ -80,8 +80,11 @@ impl Flattener {
                 let line: Cow<str> =
                     if self.is_mkdocs { from_python_markdown(line).into() } else { line.into() };
                 self.flat.extend([&slips::mend(&without_attributes(&line)), "\n"]);
-                // Asked to, Python-Markdown reads Markdown inside HTML, as CommonMark does after an empty line.
-                if start.starts_with('<') && regex!(r#"^<\w+ [^>]*\bmarkdown\b[^>]*>$"#).is_match(start) {
+                // Python-Markdown and kramdown read Markdown right after HTML, and inside it when asked to. CommonMark
+                // needs an empty line.
+                let opens = || regex!(r#"^<\w+ [^>]*\bmarkdown\b[^>]*>$"#).is_match(start);
+                let closes = || regex!("^</(?:div|details|table|figure)>$").is_match(written);
+                if start.starts_with('<') && (opens() || closes()) {
                     self.flat.push('\n');
                 }
             }
@@ -167,7 +170,10 @@ fn from_python_markdown(line: &str) -> String {
 /// A block of its own that holds `label`, or only a break between blocks if that is empty.
 pub(super) fn label_line(margin: &str, label: &str) -> String {
     let html = |span| match span {
-        inline::Span::Text(text) => escape(&without_attributes(text).replace("**", "")).into_owned(),
+        inline::Span::Text(text) => {
+            let markup = regex!(r"\*\*|</?(?:a|b|em|i|span|strong)(?: [^<>]*)?>|\[([^\[\]]+)\]\([^()]*\)");
+            escape(&markup.replace_all(&without_attributes(text), "$1")).into_owned()
+        }
         inline::Span::Code(code) => format!("<code>{}</code>", escape(code)),
     };
     let label: String = inline::spans(label).into_iter().map(html).collect();

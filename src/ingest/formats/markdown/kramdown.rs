@@ -3,6 +3,29 @@
 use std::borrow::Cow;
 
 use super::code::replace_outside;
+use super::fences::Fences;
+use crate::ingest::formats::indent_of;
+
+/// HTML goes on over empty lines, which loops leave many of, and what is indented in it is no code.
+pub(super) fn with_whole_html(text: &str) -> String {
+    let (mut whole, mut fences) = (String::with_capacity(text.len()), Fences::default());
+    let (mut is_html, mut follows_gap) = (false, true);
+    for line in text.lines() {
+        if !fences.is_code(line) && !line.trim().is_empty() {
+            if follows_gap && is_html && indent_of(line) >= 4 {
+                whole.truncate(whole.trim_end().len());
+                whole.push('\n');
+            } else if follows_gap {
+                is_html = regex!(r"^ {0,3}</?(?:div|dl|ol|table|tbody|tr|ul)\b").is_match(line);
+            }
+            is_html &= !line.contains("markdown=") && !regex!(r"^</\w+>").is_match(line);
+        }
+        is_html &= !fences.is_open();
+        follows_gap = line.trim().is_empty();
+        whole.extend([line, "\n"]);
+    }
+    whole
+}
 
 pub(super) fn plain(text: &str) -> Cow<'_, str> {
     if !text.contains("{:") {

@@ -39,7 +39,10 @@ pub(super) fn read(text: &str, is_mdx: bool, origin: &Origin) -> anyhow::Result<
         _ => Dialect::Common,
     };
     let body = include::expand(body, origin.file, origin, 0)?;
-    let body = templates::expand(&body, &front_matter, origin)?;
+    let mut body = templates::expand(&body, &front_matter, origin)?;
+    if origin.generator == Some(Generator::Jekyll) {
+        body = kramdown::with_whole_html(&body).into();
+    }
     let mut body =
         containers::flatten(&wiki::plain(&kramdown::plain(&body), origin.generator), origin.generator);
     if dialect == Dialect::Mdx || origin.generator == Some(Generator::VitePress) {

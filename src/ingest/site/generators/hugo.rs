@@ -30,6 +30,9 @@ pub(super) fn open(at: &Candidate) -> anyhow::Result<Option<Project>> {
         config.list("ignoreFiles").into_iter().filter_map(|pattern| Regex::new(pattern).ok()).collect();
     let rules = Hugo { config: config.clone(), ignored };
     let contents = rules.contents(at);
+    let id_type = ["autoIDType", "autoHeadingIDType"]
+        .iter()
+        .find_map(|key| config.get(&format!("markup.goldmark.parser.{key}")));
     let mut project = Project {
         contents,
         not_content: [
@@ -47,6 +50,7 @@ pub(super) fn open(at: &Candidate) -> anyhow::Result<Option<Project>> {
         .into(),
         url: site_url(config.get("baseURL"), None),
         slugs: match config.flag("markup.goldmark.extensions.typographer.disable") {
+            _ if id_type == Some("blackfriday") => Slugs::Blackfriday,
             Some(true) => Slugs::GitHub,
             _ => Slugs::Typeset,
         },
@@ -182,7 +186,8 @@ impl Rules for Hugo {
         let path: String = path.chars().filter(|c| c.is_alphanumeric() || "./_#+~-@ ".contains(*c)).collect();
         let path = regex!(r"[ -]* [ -]*").replace_all(path.trim(), "-");
         let path = path.split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>().join("/");
-        let ending = match self.config.flag("uglyURLs") {
+        let of_section = || self.config.flag(&format!("uglyURLs.{}", folder.split('/').next()?));
+        let ending = match self.config.flag("uglyURLs").or_else(of_section) {
             _ if path.is_empty() || path.ends_with(".html") => "",
             Some(true) if !is_section => ".html",
             _ => "/",

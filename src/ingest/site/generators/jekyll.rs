@@ -6,7 +6,7 @@ use regex::Captures;
 use crate::config::Generator;
 use crate::ingest::anchors::Slugs;
 use crate::ingest::formats::Format;
-use crate::ingest::paths::folder_and_stem;
+use crate::ingest::paths::{folder_and_stem, slashed};
 use crate::ingest::site::dates::{date_part, is_past};
 use crate::ingest::site::project::{
     Candidate, EXCLUDED, Project, Rules, SourcePage, UNPUBLISHED, data_files, globs, site_url, text_of,
@@ -48,8 +48,15 @@ pub(super) fn open(at: &Candidate) -> anyhow::Result<Option<Project>> {
         ..at.project(Generator::Jekyll, content.clone(), rules)
     };
     project.variables.adopt("site", &config);
-    for (name, values) in data_files(&content.join("_data")) {
-        project.variables.adopt(&format!("site.data.{name}"), &values);
+    let folders = ignore::WalkBuilder::new(content.join("_data")).max_depth(Some(3)).build().flatten();
+    for folder in folders.filter(|entry| {
+        entry.file_type().is_some_and(|kind| kind.is_dir()) && !content.join("_data").is_symlink()
+    }) {
+        let parent =
+            slashed(folder.path().strip_prefix(&content)?).replacen('_', "site.", 1).replace('/', ".");
+        for (name, values) in data_files(folder.path()) {
+            project.variables.adopt(&format!("{parent}.{name}"), &values);
+        }
     }
     Ok(Some(project))
 }

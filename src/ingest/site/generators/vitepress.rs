@@ -36,7 +36,11 @@ pub(super) fn open(at: &Candidate) -> anyhow::Result<Option<Project>> {
     Ok(Some(Project {
         not_content: vec![content.join("public")],
         url: site_url(script::string(&config, "hostname"), base),
-        slugs: Slugs::VitePress,
+        slugs: if script::block(&config, "anchor").contains("slugify") {
+            Slugs::Unknown
+        } else {
+            Slugs::VitePress
+        },
         navigation: script::every(&config, &["link"]).map(str::to_owned).collect(),
         ..at.project(Generator::VitePress, content, rules)
     }))

@@ -2,7 +2,10 @@
 
 use super::{Element, Expander, Piece};
 use crate::config::Generator;
+use crate::ingest::anchors::Slugs;
+use crate::ingest::formats::markdown::render::{Dialect, to_html};
 use crate::ingest::limits;
+use crate::ingest::values::Values;
 
 impl Expander<'_> {
     /// `written` is the text before the tag.
@@ -12,9 +15,10 @@ impl Expander<'_> {
             "raw" => arguments.to_owned(),
             "assign" | "set" => {
                 if let Some((name, expression)) = arguments.split_once('=') {
-                    let value = self.evaluate(expression).unwrap_or_default();
-                    self.bytes += value.len();
-                    self.locals.set(name.trim(), value);
+                    let (value, members) = (self.evaluate(expression), self.members(expression));
+                    self.bytes +=
+                        value.iter().map(String::as_str).chain(members.values()).map(str::len).sum::<usize>();
+                    self.locals.replace(name.trim(), value, &members);
                 }
                 String::new()
             }
@@ -23,12 +27,7 @@ impl Expander<'_> {
                 self.locals.set(arguments, body);
                 String::new()
             }
-            "for" | "tablerow" => {
-                self.origin
-                    .includes
-                    .leave_out(&format!("{name} {arguments}"), "a loop is run only when the site is built");
-                String::new()
-            }
+            "for" | "tablerow" => self.repeat(element)?,
             "macro" => String::new(),
             "link" | "post_url" => {
                 // The site's own path often stands before it.
@@ -84,6 +83,47 @@ impl Expander<'_> {
         })
     }
 
+    fn repeat(&mut self, element: &Element) -> anyhow::Result<String> {
+        let arguments = element.tag.arguments;
+        let (name, list) = arguments.split_once(" in ").unwrap_or_default();
+        let members = self.members(list.split_whitespace().next().unwrap_or_default());
+        let Some(inside) = element.inside.filter(|_| members.names().contains("0")) else {
+            // The lists of pages are only menus, and an inner list may well be empty.
+            if list.starts_with("site.data") || !(list.contains('.') || self.depth > 1) {
+                self.origin
+                    .includes
+                    .leave_out(&format!("for {arguments}"), "its list is made only when the site is built");
+            }
+            return Ok(String::new());
+        };
+        let mut written = String::new();
+        for position in (0..members.names().len()).map(|position| position.to_string()) {
+            self.locals.replace(
+                name.trim(),
+                members.get(&position).map(str::to_owned),
+                &members.below(&position),
+            );
+            written += &self.span(inside.branches()[0].1, None)?;
+            limits::check_size(self.bytes + written.len(), limits::TEXT_BYTES)?;
+            limits::check_time()?;
+        }
+        Ok(written)
+    }
+
+    /// What is in the list or mapping that an expression names, or splits a text into.
+    fn members(&self, expression: &str) -> Values {
+        if let Some(found) = regex!(r#"^(.*)\|\s*split: *["']([^"']+)["']"#).captures(expression) {
+            let (text, mut members) = (self.evaluate(&found[1]).unwrap_or_default(), Values::default());
+            (0..)
+                .zip(text.split(&found[2]))
+                .for_each(|(position, part)| members.set(&format!("{position}"), part.to_owned()));
+            return members;
+        }
+        let name = dotted(expression.split('|').next().unwrap_or_default());
+        let own = Some(self.locals.below(&name)).filter(|members| !members.is_empty());
+        own.or_else(|| Some(self.origin.variables?.below(&name))).unwrap_or_default()
+    }
+
     fn branch(&mut self, element: &Element) -> anyhow::Result<String> {
         let branches = element.inside.map(|inside| inside.branches()).unwrap_or_default();
         let chosen = branches.into_iter().find(|(opener, _)| {
@@ -107,7 +147,8 @@ impl Expander<'_> {
     fn holds(&self, condition: &str) -> bool {
         let is_true = |test: &str| {
             let Some(found) = regex!(r"^(.+?)\s*(==|!=|\bcontains\b)\s*(.+)$").captures(test) else {
-                return self.evaluate(test).is_some_and(|value| value != "false");
+                return self.evaluate(test).is_some_and(|value| value != "false")
+                    || !self.members(test).is_empty();
             };
             let [left, right] = [1, 3].map(|side| self.evaluate(&found[side]).unwrap_or_default());
             match &found[2] {
@@ -134,10 +175,10 @@ impl Expander<'_> {
             let literal = regex!(r#"^(?:"(.*)"|'(.*)'|(true|false|-?[0-9.]+))$"#)
                 .captures(term)
                 .map(|found| found.extract::<1>().1[0]);
-            let name = regex!(r#"\[["']?([^\]"']*)["']?\]"#).replace_all(term, ".$1");
-            literal.or_else(|| self.variable(&name)).map(str::to_owned)
+            literal.or_else(|| self.variable(&dotted(term))).map(str::to_owned)
         };
-        let mut steps = expression.split('|');
+        let mut steps =
+            regex!(r#"(?:"[^"]*"|'[^']*'|[^|])+"#).find_iter(expression).map(|step| step.as_str());
         let first = value_of(steps.next()?);
         steps.fold(first, |value, filter| {
             let (name, argument) = filter.split_once(':').unwrap_or((filter, ""));
@@ -151,9 +192,17 @@ impl Expander<'_> {
                     let base = self.variable("site.baseurl").unwrap_or_default().trim_end_matches('/');
                     value.map(|path| format!("{base}/{}", path.trim_start_matches('/')))
                 }
+                ("markdownify", _) => {
+                    value.and_then(|text| to_html(&text, Dialect::Common, Slugs::Unknown).ok())
+                }
                 ("date", _) => value.filter(|date| date != "now"),
                 _ => value,
             }
         })
     }
+}
+
+/// `a["b"][0]` as `a.b.0`.
+fn dotted(term: &str) -> String {
+    regex!(r#"\[["']?([^\]"']*)["']?\]"#).replace_all(term.trim(), ".$1").into_owned()
 }

@@ -18,6 +18,8 @@ use crate::ingest::values::Values;
 use crate::ingest::{front_matter, limits};
 use syntax::{Kind, Span, Tag};
 
+const LINE_BYTES_READ: usize = 1000;
+
 pub(super) fn expand<'a>(
     text: &'a str,
     front_matter: &Values,
@@ -176,11 +178,18 @@ impl Expander<'_> {
 
 impl Piece {
     fn write_onto(self, written: &mut String) {
-        let line = &written[written.rfind('\n').map_or(0, |end| end + 1)..];
+        // A page may be one line with thousands of tags.
+        let tail = &written[written.floor_char_boundary(written.len().saturating_sub(LINE_BYTES_READ))..];
+        let line = tail.rsplit('\n').next().unwrap_or(tail);
         let margin = line.chars().all(|c| " \t>".contains(c)).then(|| line.to_owned());
+        let is_in_table = line.contains('|') || line.contains("<td");
+        let is_target = line.starts_with('[') && line.trim_end().ends_with("]:");
         match (self, margin) {
-            // An icon that stands alone would open a block of HTML, which takes in the lines below it.
-            (Self::Inline(text), Some(_)) if text.starts_with("<i icon=") => {}
+            // Only in a table does an icon say anything.
+            (Self::Inline(text), _) if text.is_empty() || (text.starts_with("<i icon=") && !is_in_table) => {
+                // Without a target, a link's definition would be text, and so would those below it.
+                written.extend(is_target.then_some('#'))
+            }
             (Self::Inline(text), _) => written.push_str(&text),
             (Self::Block(label, body), None) if !body.trim().contains('\n') => {
                 written.extend(label.map(|label| format!("{label}: ")));

@@ -15,7 +15,7 @@ impl Expander<'_> {
         siblings: usize,
     ) -> anyhow::Result<Piece> {
         let Element { tag, props, inside } = element;
-        Ok(match (tag.name, inside) {
+        Ok(match (tag.name.trim_start_matches('_').to_lowercase().as_str(), inside) {
             ("param", None) => {
                 let name = props.first_or(&[]).unwrap_or_default();
                 let value =

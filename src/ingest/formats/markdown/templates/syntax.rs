@@ -71,9 +71,23 @@ pub(super) fn tags<'a>(
             .or_default()
             .push(position);
         }
+        // A dash inside a bracket takes the spaces beside it.
+        let (whole, earliest) = (found.get_match(), tags.last().map_or(0, |last| last.range.end));
+        let (trims_before, trims_after) =
+            (whole.as_str()[2..].starts_with('-'), whole.as_str()[..whole.len() - 2].ends_with('-'));
+        let start = if trims_before {
+            earliest.max(text[..whole.start()].trim_end_matches(' ').len())
+        } else {
+            whole.start()
+        };
+        let end = if trims_after {
+            text.len() - text[whole.end()..].trim_start_matches(' ').len()
+        } else {
+            whole.end()
+        };
         tags.push(Tag {
             kind,
-            range: found.get_match().range(),
+            range: start..end,
             name: if is_end { "" } else { name },
             arguments: part(8)
                 .or([5, 11, 13].into_iter().find_map(part).map(str::trim))
