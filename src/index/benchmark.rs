@@ -159,9 +159,10 @@ fn benchmark_search() {
         collection.queries.iter().map(|query| collection.search_seconds(query)).collect::<Vec<_>>()
     });
     let built = large.recall();
+    large.publish(pages * 4 / 10, pages);
     // A tenth is the most that is replaced without building the graph again, so it is at its worst.
     let linked = large.index.snapshot().manifest.graph.clone();
-    large.publish(pages / 10, pages);
+    large.publish(pages / 2, pages);
     assert_eq!(large.index.snapshot().manifest.graph, linked);
     let figures =
         serde_json::json!({"seconds": seconds, "recall_built": built, "recall_replaced": large.recall()});

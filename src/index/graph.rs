@@ -1,25 +1,31 @@
-//! The vectors: an HNSW graph of nearly all of them, and a list of those that have come since it was built.
+//! The vectors: HNSW graphs of nearly all of them, and a list of those that have come since these were built.
 //!
-//! Changing a graph would mean copying and saving all of it, so a reload only adds to the list.
+//! Changing a graph would mean copying and saving all of it, so a reload only adds to the list. Linking a vector
+//! costs more the larger its graph is, so there are several, each a random share.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use usearch::{IndexOptions, MetricKind, ScalarKind};
 
 use crate::models::{dot, unit_length};
 
-const LEAST_BREADTH: usize = 200;
-/// A larger graph needs a broader search for the same recall.
+const VECTORS_PER_SHARD: usize = 8000;
+/// Twice this takes half as long again, and adds 0.003 to the recall.
+const LINKING_BREADTH: usize = 64;
+/// Of a search, over all shards and in each.
+const BREADTH: usize = 200;
+const LEAST_BREADTH: usize = 48;
+/// The first release saved one graph of any size, and a larger one needs a broader search.
 const VECTORS_PER_BREADTH: usize = 250;
 
 /// Clones share what is linked.
 #[derive(Clone)]
 pub(super) struct Graph {
-    /// usearch fails a search when more run at once than it reserved for, and one takes under a
-    /// millisecond, so they take turns.
-    linked: Arc<Mutex<usearch::Index>>,
+    /// Never empty. usearch fails a search when more run at once than it reserved for, and one takes a
+    /// millisecond or two, so they take turns.
+    shards: Arc<Mutex<Vec<usearch::Index>>>,
     /// Of unit length.
     recent: HashMap<u64, Arc<[f32]>>,
 }
@@ -30,39 +36,53 @@ impl Graph {
             dimensions,
             metric: MetricKind::Cos,
             quantization: ScalarKind::F16,
+            expansion_add: LINKING_BREADTH,
             ..IndexOptions::default()
         };
-        Self::ready(usearch::Index::new(&options)?, capacity)
+        let count = capacity.div_ceil(VECTORS_PER_SHARD).max(1);
+        let shards = (0..count).map(|_| usearch::Index::new(&options)).collect::<Result<_, _>>()?;
+        Self::ready(shards, capacity.div_ceil(count))
     }
 
-    pub(super) fn restore(bytes: &[u8]) -> anyhow::Result<Self> {
-        Self::ready(usearch::Index::restore_from_buffer(bytes)?, 1)
+    pub(super) fn restore(mut bytes: &[u8]) -> anyhow::Result<Self> {
+        let mut shards = Vec::new();
+        while !bytes.is_empty() || shards.is_empty() {
+            let shard = usearch::Index::restore_from_buffer(bytes)?;
+            bytes = bytes.get(shard.serialized_length()..).unwrap_or_default();
+            shards.push(shard);
+        }
+        Self::ready(shards, 1)
     }
 
-    fn ready(index: usearch::Index, room: usize) -> anyhow::Result<Self> {
-        index.reserve_capacity_and_threads(index.capacity().max(index.size()) + room, 1)?;
-        Ok(Self { linked: Arc::new(Mutex::new(index)), recent: HashMap::new() })
+    fn ready(shards: Vec<usearch::Index>, room: usize) -> anyhow::Result<Self> {
+        for shard in &shards {
+            shard.reserve_capacity_and_threads(shard.capacity().max(shard.size()) + room, 1)?;
+        }
+        Ok(Self { shards: Arc::new(Mutex::new(shards)), recent: HashMap::new() })
     }
 
-    /// Of what is linked.
+    /// One shard after the other.
     pub(super) fn to_bytes(&self) -> anyhow::Result<Vec<u8>> {
-        let index = self.index();
-        let mut bytes = vec![0; index.serialized_length()];
-        index.save_to_buffer(&mut bytes)?;
+        let mut bytes = Vec::new();
+        for shard in self.shards().iter() {
+            let start = bytes.len();
+            bytes.resize(start + shard.serialized_length(), 0);
+            shard.save_to_buffer(&mut bytes[start..])?;
+        }
         Ok(bytes)
     }
 
     pub(super) fn dimensions(&self) -> usize {
-        self.index().dimensions()
+        self.shards()[0].dimensions()
     }
 
     pub(super) fn contains(&self, key: u64) -> bool {
-        self.recent.contains_key(&key) || self.index().contains(key)
+        self.recent.contains_key(&key) || self.shards().iter().any(|shard| shard.contains(key))
     }
 
     /// How many vectors are listed, or linked and gone, if those that stand are `standing` in all.
     pub(super) fn drift(&self, standing: usize) -> usize {
-        2 * self.recent.len() + self.index().size() - standing
+        2 * self.recent.len() + self.shards().iter().map(usearch::Index::size).sum::<usize>() - standing
     }
 
     /// Only while it has no clones. It lists a zero vector, which usearch would call identical to another.
@@ -71,7 +91,10 @@ impl Graph {
             self.list(key, vector);
             return Ok(());
         }
-        Ok(self.index().add(key, &vector)?)
+        let shards = self.shards();
+        let shard =
+            shards.iter().find(|shard| shard.size() < shard.capacity()).context("the graph is full")?;
+        Ok(shard.add(key, &vector)?)
     }
 
     pub(super) fn list(&mut self, key: u64, vector: Vec<f32>) {
@@ -94,14 +117,19 @@ impl Graph {
         if is_zero(vector) {
             return Ok(Vec::new());
         }
-        let linked = {
-            let index = self.index();
-            index.change_expansion_search(LEAST_BREADTH.max(index.size() / VECTORS_PER_BREADTH));
-            index.filtered_search(vector, count, &wanted)?
-        };
+        let (mut found, shards) = (Vec::<(f32, u64)>::new(), self.shards());
+        // Far more than a shard's fair share of the nearest.
+        let each = count.min(3 * count / shards.len() + 12);
+        for shard in shards.iter() {
+            shard.change_expansion_search(
+                LEAST_BREADTH.max(BREADTH / shards.len()).max(shard.size() / VECTORS_PER_BREADTH),
+            );
+            let linked = shard.filtered_search(vector, each, &wanted)?;
+            found.extend(linked.distances.into_iter().zip(linked.keys));
+        }
+        drop(shards);
         let direction = unit_length(vector.to_vec());
         let recent = self.recent.iter().filter(|(key, theirs)| wanted(**key) && !is_zero(theirs));
-        let mut found: Vec<(f32, u64)> = linked.distances.into_iter().zip(linked.keys).collect();
         found.extend(recent.map(|(key, theirs)| (1.0 - dot(&direction, theirs), *key)));
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         Ok(found.into_iter().take(count).map(|(_, key)| key).collect())
@@ -113,7 +141,9 @@ impl Graph {
             return Ok(vector.to_vec());
         }
         let mut vector = vec![0.0; self.dimensions()];
-        self.index().get(key, &mut vector)?;
+        if let Some(shard) = self.shards().iter().find(|shard| shard.contains(key)) {
+            shard.get(key, &mut vector)?;
+        }
         Ok(vector)
     }
 
@@ -126,11 +156,31 @@ impl Graph {
         )
     }
 
-    fn index(&self) -> MutexGuard<'_, usearch::Index> {
-        self.linked.lock().unwrap_or_else(PoisonError::into_inner)
+    fn shards(&self) -> MutexGuard<'_, Vec<usearch::Index>> {
+        self.shards.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 fn is_zero(vector: &[f32]) -> bool {
     vector.iter().all(|&value| value == 0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_shard_is_saved_restored_and_searched() {
+        let (count, at) = (VECTORS_PER_SHARD as u64 + 100, |key: u64| {
+            vec![1.0, (key % 90) as f32 / 90.0, (key / 90) as f32 / 90.0]
+        });
+        let mut graph = Graph::new(3, count as usize).unwrap();
+        (0..count).for_each(|key| graph.link(key, at(key)).unwrap());
+        let graph = Graph::restore(&graph.to_bytes().unwrap()).unwrap();
+        assert_eq!((graph.shards().len(), graph.drift(count as usize)), (2, 0));
+        for key in [200, count - 200] {
+            assert!(graph.nearest(&at(key), 5, |_| true).unwrap().contains(&key));
+            assert!(!graph.nearest(&at(key), 5, |other| other != key).unwrap().contains(&key));
+        }
+    }
 }

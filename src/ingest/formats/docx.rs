@@ -1,8 +1,9 @@
-//! Word's documents. Deleted and hidden text and comments are not rendered.
+//! Word's documents. Deleted and hidden text, comments, headers and footers are left out.
 
 use std::io::Cursor;
 
 use anyhow::{anyhow, ensure};
+use office_oxide::ir::Element;
 use office_oxide::{Document, DocumentFormat};
 
 use super::html;
@@ -20,7 +21,13 @@ pub(super) fn read(bytes: &[u8]) -> anyhow::Result<Outline> {
     office_oxide::limits::set_max_part_bytes(limits::PDF_BYTES as u64);
     let document = Document::from_reader(Cursor::new(bytes.to_vec()), DocumentFormat::Docx)
         .map_err(|error| anyhow!("it is damaged, or no DOCX ({error})"))?;
-    let rendered = document.to_html();
+    let mut content = document.to_ir();
+    for section in &mut content.sections {
+        (section.header, section.first_page_header, section.even_page_header) = (None, None, None);
+        (section.footer, section.first_page_footer, section.even_page_footer) = (None, None, None);
+        section.elements.retain(|element| !is_comment(element));
+    }
+    let rendered = content.to_html();
     limits::check_size(rendered.len(), limits::TEXT_BYTES)?;
     let mut parts = html::read_fragment(&rendered)?;
     for part in &mut parts {
@@ -30,4 +37,10 @@ pub(super) fn read(bytes: &[u8]) -> anyhow::Result<Outline> {
         }
     }
     Ok(Outline { title: None, parts })
+}
+
+/// A reviewer's comment arrives as an endnote.
+fn is_comment(element: &Element) -> bool {
+    let Element::Endnote(note) = element else { return false };
+    note.author.is_some() || note.marker.as_deref().is_some_and(|marker| marker.starts_with("Comment"))
 }

@@ -26,7 +26,7 @@ fn docx(body: &str) -> Vec<u8> {
         "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
         "http://schemas.openxmlformats.org/package/2006",
     );
-    let office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument";
+    let office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let kind = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml";
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, xml) in [
@@ -39,10 +39,22 @@ fn docx(body: &str) -> Vec<u8> {
         (
             "_rels/.rels",
             format!(
-                "<Relationships xmlns='{package}/relationships'><Relationship Id='a' Type='{office}' Target='word/document.xml'/></Relationships>"
+                "<Relationships xmlns='{package}/relationships'><Relationship Id='a' Type='{office}/officeDocument' Target='word/document.xml'/></Relationships>"
             ),
         ),
         ("word/document.xml", format!("<w:document xmlns:w='{main}'><w:body>{body}</w:body></w:document>")),
+        (
+            "word/_rels/document.xml.rels",
+            format!(
+                "<Relationships xmlns='{package}/relationships'><Relationship Id='c' Type='{office}/comments' Target='comments.xml'/></Relationships>"
+            ),
+        ),
+        (
+            "word/comments.xml",
+            format!(
+                "<w:comments xmlns:w='{main}'><w:comment w:id='0' w:author='A'><w:p><w:r><w:t>Too low?</w:t></w:r></w:p></w:comment></w:comments>"
+            ),
+        ),
     ] {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
         zip.write_all(xml.as_bytes()).unwrap();
@@ -51,7 +63,7 @@ fn docx(body: &str) -> Vec<u8> {
 }
 
 #[test]
-fn a_word_document_is_read_without_its_deleted_and_hidden_text() {
+fn a_word_document_is_read_without_its_comments_and_deleted_or_hidden_text() {
     let run = |text: &str| format!("<w:r><w:t xml:space='preserve'>{text}</w:t></w:r>");
     let heading = |level: u8, text| {
         format!(
@@ -61,7 +73,7 @@ fn a_word_document_is_read_without_its_deleted_and_hidden_text() {
         )
     };
     let changed = format!(
-        "<w:p>{}<w:del><w:r><w:delText>5</w:delText></w:r></w:del><w:ins>{}</w:ins><w:r><w:rPr><w:vanish/></w:rPr><w:t>Secret</w:t></w:r></w:p>",
+        "<w:p>{}<w:del><w:r><w:delText>5</w:delText></w:r></w:del><w:ins>{}</w:ins><w:r><w:rPr><w:vanish/></w:rPr><w:t>Secret</w:t></w:r><w:r><w:commentReference w:id='0'/></w:r></w:p>",
         run("The fee is "),
         run("7 &lt;euros&gt;.")
     );

@@ -52,10 +52,11 @@ fn pieces(line: &Line) -> &[Line] {
 fn run(lines: &[Line]) -> (usize, Vec<Range<f32>>) {
     let (mut length, mut columns) = (0, Vec::<Range<f32>>::new());
     for (at, line) in lines.iter().enumerate() {
-        let is_near = at.checked_sub(1).map_or(is_parted(line), |before| {
-            (lines[before].y - line.y).abs() < 3.5 * line.size
-                && (line.size - lines[0].size).abs() < 0.25 * line.size
-        });
+        let is_near = !line.has_leader()
+            && at.checked_sub(1).map_or(is_parted(line), |before| {
+                (lines[before].y - line.y).abs() < 3.5 * line.size
+                    && (line.size - lines[0].size).abs() < 0.25 * line.size
+            });
         let mut all: Vec<_> =
             columns.iter().cloned().chain(pieces(line).iter().map(|piece| piece.left..piece.right)).collect();
         all.sort_by(|one, other| one.start.total_cmp(&other.start));
@@ -104,10 +105,12 @@ fn rows(lines: &[Line], columns: &[Range<f32>]) -> Vec<Line> {
         let opening = level.iter().find(|piece| column_of(piece, columns) == 0);
         let is_tight = last_y - level[0].y < 1.5 * level[0].size;
         let is_lower = |line: &Line| line.text.starts_with(char::is_lowercase);
-        let follows_capital = rows.last().is_some_and(|row| row.cells[0].starts_with(char::is_uppercase));
+        let follows_phrase = rows
+            .last()
+            .is_some_and(|row| row.cells[0].starts_with(char::is_uppercase) && row.cells[0].contains(' '));
         let goes_on = is_tight
             && opening.is_none_or(|opening| {
-                is_lower(opening) && follows_capital && level.iter().all(|piece| is_lower(piece))
+                is_lower(opening) && follows_phrase && level.iter().all(|piece| is_lower(piece))
             });
         if !goes_on {
             let is_bold = level.iter().all(|piece| piece.is_bold);

@@ -23,7 +23,7 @@ pub(super) fn outline(mut pages: Vec<Vec<Line>>) -> Outline {
         let largest = lines.iter().map(|line| line.size).fold(0.0, f32::max);
         for group in lines.chunk_by(|line, next| style.continues(line, next)) {
             let (first, mut words) = (&group[0], style.unwrapped(group));
-            if words.is_empty() || regex!(r"(?:\. ?){5,} *[0-9]+$").is_match(&words) {
+            if words.is_empty() || group[group.len() - 1].has_leader() {
                 continue;
             }
             if !first.cells.is_empty() {

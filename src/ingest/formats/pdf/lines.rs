@@ -26,6 +26,13 @@ pub(super) struct Line {
     pub cells: Vec<String>,
 }
 
+impl Line {
+    /// Whether dots lead to a page's number, as in a table of contents.
+    pub(super) fn has_leader(&self) -> bool {
+        regex!(r"(?:\. ?){5,} *[0-9]+$").is_match(&self.text)
+    }
+}
+
 pub(super) fn of(mut glyphs: Vec<Glyph>) -> Vec<Line> {
     // What runs another way than the page's text is a stamp in the margin or the label of an axis.
     let turn = (0..4).max_by_key(|turn| glyphs.iter().filter(|glyph| glyph.turn == *turn).count());
