@@ -34,7 +34,9 @@ pub(crate) use page::StoredPage;
 pub(crate) use probe::{Probe, Sample};
 pub(crate) use snapshot::{Hit, Snapshot};
 use store::{Manifest, Store};
-pub(crate) use terms::{KeyTerms, are_alike, distinct_words, search_terms, stem, terms, words};
+pub(crate) use terms::{
+    KeyTerms, are_alike, distinct_words, search_terms, stem, stop_word_count, terms, words,
+};
 pub(crate) use transfer::Contents;
 use vectors::{build_graph, embed_missing, extend_graph, list_missing};
 

@@ -33,6 +33,11 @@ pub(crate) fn terms(text: &str, language: Language) -> Vec<String> {
     stems(kept, language, StopWords::Dropped)
 }
 
+/// How many of its words are stop words of the language. Single letters are in too many to count.
+pub(crate) fn stop_word_count(text: &str, language: Language) -> usize {
+    words(text).filter(|word| word.len() > 1 && terms(word, language).is_empty()).count()
+}
+
 /// The stem of one word, be it a stop word or not.
 pub(crate) fn stem(word: &str, language: Language) -> String {
     stems([word].into_iter(), language, StopWords::Kept).concat()

@@ -96,8 +96,8 @@ fn is_in(language: Language, edition: &Edition, pages: &[Page], usual: Language)
 }
 
 /// The version of each page that is in one, and the pages of the versions that are not wanted.
-fn versions(pages: &[Page], wanted: &Versions) -> anyhow::Result<(Vec<(usize, String)>, HashSet<usize>)> {
-    let (mut labels, mut unwanted, mut found) = (Vec::new(), HashSet::new(), BTreeSet::new());
+fn versions(pages: &[Page], wanted: &Versions) -> anyhow::Result<(HashMap<usize, String>, HashSet<usize>)> {
+    let (mut labels, mut unwanted, mut found) = (HashMap::new(), HashSet::new(), BTreeSet::new());
     // A generator that knows its versions has chosen already.
     if pages.iter().any(|page| page.version.is_some()) {
         return Ok((labels, unwanted));

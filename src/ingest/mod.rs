@@ -57,7 +57,7 @@ pub(crate) fn read(source: &Source, context: &Context) -> anyhow::Result<Harvest
         Location::Website { start, pause } => web::read(start, *pause, source, context)?,
     };
     editions::choose(&mut harvest, source, context.language)?;
-    harvest.warn_of_unread_formats();
+    harvest.warn_of_unread_documents();
     let name = source.name();
     let prefix = if context.is_only_source { String::new() } else { format!("{name}/") };
     for page in &mut harvest.pages {
@@ -101,6 +101,8 @@ pub(crate) struct Harvest {
     pub unlisted: Vec<String>,
     /// What the operator should act on, though the source was read.
     pub warnings: Vec<String>,
+    /// The skipped pages that should have been read.
+    failed: Vec<String>,
 }
 
 /// A file or web page that was not read.
@@ -128,7 +130,18 @@ fn a_few(names: &[impl AsRef<str>]) -> String {
 }
 
 impl Harvest {
-    fn warn_of_unread_formats(&mut self) {
+    fn fail(&mut self, page: &str, error: &anyhow::Error) {
+        self.failed.extend((!error.is::<outline::NoPage>()).then(|| page.to_owned()));
+        self.skip(page, error);
+    }
+
+    fn warn_of_unread_documents(&mut self) {
+        if !self.failed.is_empty() {
+            let names = a_few(&self.failed);
+            self.warnings.push(format!(
+                "some documents could not be read ({names}); `footnote index` gives the reason for each"
+            ));
+        }
         let pages =
             self.skipped.iter().filter(|skipped| skipped.is_no_document()).map(|skipped| &skipped.page);
         let unread: Vec<_> = pages

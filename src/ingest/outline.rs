@@ -11,6 +11,11 @@ use crate::document::{Block, Page, Section};
 const LONGEST_HEADING_CHARS: usize = 400;
 const LONGEST_ANCHOR_BYTES: usize = 1000;
 
+/// Why a file that is in good order gives no page.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(super) struct NoPage(pub &'static str);
+
 #[derive(Debug, Default)]
 pub(super) struct Outline {
     /// A title from outside the text, such as front matter.
@@ -58,7 +63,7 @@ impl Outline {
             }
         }
         sections.retain(|section| !section.blocks.is_empty());
-        ensure!(!sections.is_empty(), "it holds no text besides headings and links");
+        ensure!(!sections.is_empty(), NoPage("it holds no text besides headings and links"));
         Ok(Page { path: path.to_owned(), title, sections, links, ..Page::default() })
     }
 

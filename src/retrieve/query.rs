@@ -3,7 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::document::provision;
-use crate::index::{Snapshot, fold, terms, words};
+use crate::index::{Snapshot, fold, stop_word_count, terms, words};
 use crate::locale::Language;
 use crate::message::prose;
 
@@ -102,10 +102,17 @@ fn language_of(asked: &str, snapshot: &Snapshot) -> Language {
     let is_known =
         |word: &&str| terms(word, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
     let known = words(&prose).filter(is_known).count() as f32;
-    if known > MOST_KNOWN_OF_A_FOREIGN_TEXT * words(&prose).count() as f32 {
+    let count = words(&prose).count();
+    if known > MOST_KNOWN_OF_A_FOREIGN_TEXT * count as f32 {
+        return snapshot.language;
+    }
+    // On a short text the detector often errs.
+    let (found, for_own) =
+        (Language::of(&prose, snapshot.language), stop_word_count(&prose, snapshot.language));
+    if 3 * for_own >= count && for_own > stop_word_count(&prose, found).max(1) {
         snapshot.language
     } else {
-        Language::of(&prose, snapshot.language)
+        found
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a message is to the conversation that it is part of, and what the engine is asked because of that.
 
 use super::{AskRequest, GuildContext};
-use crate::index::{terms, words};
+use crate::index::stop_word_count;
 use crate::ledger::{Text, Transcript};
 use crate::locale::Language;
 use crate::message::{Message, SmallTalk, prose};
@@ -149,10 +149,8 @@ impl GuildContext {
     }
 }
 
-/// On a short text the detector often errs, so the little words must not speak for the usual language.
+/// A reply in the wrong language is useless, so the little words or the letters must bear the detector out.
 fn reads_as(found: Language, usual: Language, text: &str) -> bool {
-    let stop_words =
-        |language| words(text).filter(|word| word.len() > 1 && terms(word, language).is_empty()).count();
-    let for_usual = stop_words(usual);
-    stop_words(found) > for_usual || (for_usual == 0 && !text.is_ascii())
+    let for_usual = stop_word_count(text, usual);
+    stop_word_count(text, found) > for_usual || (for_usual == 0 && !text.is_ascii())
 }

@@ -68,7 +68,7 @@ pub(super) fn read(
                 if error.is::<std::io::Error>() {
                     harvest.unreachable.insert(path.clone());
                 }
-                harvest.skip(path, error);
+                harvest.fail(path, &error);
             }
         }
     }

@@ -12,6 +12,7 @@ use super::walk::Found;
 use crate::config::{Generator, Source};
 use crate::document::Page;
 use crate::ingest::formats::{self, Includes, Origin};
+use crate::ingest::outline::NoPage;
 use crate::ingest::site::Site;
 use crate::ingest::values::Values;
 use crate::ingest::{Context, limits};
@@ -78,7 +79,7 @@ impl<'a> Reader<'a> {
         if let Some(reason) =
             self.site.why_unpublished(file, *format, &read.front_matter).filter(|_| !is_wanted)
         {
-            bail!(reason);
+            bail!(NoPage(reason));
         }
         read.page.link = self.site.link(file, *format, &read.front_matter);
         read.page.version = self.site.version(file);

@@ -30,9 +30,7 @@ pub(super) fn read(text: &str, file: &Path) -> anyhow::Result<Outline> {
     let remarks = rows.iter().position(|row| filled(row) > 1).unwrap_or(rows.len());
     let mut parts: Vec<Part> =
         rows.drain(..remarks).map(|row| Part::Block(Block::Paragraph(tidy(&row.concat())))).collect();
-    let is_header = rows.first().is_some_and(|row| !row.iter().any(|cell| is_question(cell)));
-    let header: Vec<String> =
-        if is_header { rows.remove(0).iter().map(|name| tidy(name)).collect() } else { Vec::new() };
+    let header = take_header(&mut rows);
     ensure!(
         rows.is_empty() || rows.iter().flatten().any(|cell| cell.contains(char::is_alphabetic)),
         "it holds only numbers"
@@ -79,6 +77,25 @@ fn likeliest_delimiter(text: &str) -> u8 {
         widths.first().map(|first| (widths.iter().filter(|width| *width == first).count(), *first))
     };
     DELIMITERS.into_iter().max_by_key(merit).unwrap_or(b',')
+}
+
+/// A merged cell is saved as one with text and empty ones beside it, and then the next row holds names too.
+fn take_header(rows: &mut Vec<Vec<String>>) -> Vec<String> {
+    if rows.first().is_none_or(|row| row.iter().any(|cell| is_question(cell))) {
+        return Vec::new();
+    }
+    let first = rows.remove(0);
+    let is_name = |cell: &String| cell.starts_with(char::is_alphabetic) && !is_question(cell);
+    let are_names =
+        |next: &&Vec<String>| next.iter().all(is_name) && first.iter().skip(1).any(String::is_empty);
+    let Some(second) = rows.first().filter(are_names).cloned() else {
+        return first.iter().map(|name| tidy(name)).collect();
+    };
+    rows.remove(0);
+    let group = |column: usize| {
+        first.iter().take(column + 1).rfind(|name| !name.is_empty()).map_or("", String::as_str)
+    };
+    second.iter().enumerate().map(|(column, name)| tidy(&format!("{} {name}", group(column)))).collect()
 }
 
 fn is_question(cell: &str) -> bool {

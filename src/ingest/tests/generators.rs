@@ -176,6 +176,9 @@ fn an_unknown_generator_and_unread_documents_are_warned_of_but_pictures_are_not(
     assert!(folder.read_at("", "generator = 'none'").unwrap().warnings.is_empty());
     folder.write("rules.odt", "");
     folder.read().assert_warns("not read (rules.odt)");
+    folder.write("broken.pdf", "%PDF-1.5");
+    folder.write("draft.md", "---\ndraft: true\n---\nSoon.");
+    folder.read().assert_warns("could not be read (broken.pdf)");
 }
 
 #[test]

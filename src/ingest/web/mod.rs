@@ -303,7 +303,7 @@ impl<'a> Crawl<'a> {
                 }
                 self.harvest.pages.push(page);
             }
-            Err(error) => self.harvest.skip(&path, error),
+            Err(error) => self.harvest.fail(&path, &error),
         }
         self.follow(visit.links)
     }

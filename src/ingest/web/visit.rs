@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use anyhow::{Context, anyhow};
 use url::Url;
 
 use super::fetch::{Fetched, without_login_or_fragment};
@@ -10,7 +9,7 @@ use crate::ingest::anchors::Slugs;
 use crate::ingest::formats::html::{self, WebPage};
 use crate::ingest::formats::{self, Format, Includes, Origin};
 use crate::ingest::limits;
-use crate::ingest::outline::Outline;
+use crate::ingest::outline::{NoPage, Outline};
 use crate::locale::Language;
 
 pub(super) struct Visit {
@@ -38,7 +37,7 @@ impl Visit {
     pub(super) fn of(mut fetched: Fetched, language: Language) -> Self {
         let (url, format) = (fetched.url.clone(), fetched.format());
         let read = limits::contain(std::mem::take(&mut fetched.body), move |body| {
-            match format.context(formats::UNKNOWN)? {
+            match format.ok_or(NoPage(formats::UNKNOWN))? {
                 Format::Html => {
                     let page = WebPage::parse(&html::decode(body, fetched.charset(), language)?)?;
                     Ok(Self::of_html(page, fetched.url))
@@ -102,8 +101,8 @@ impl Visit {
             .filter_map(|(tag, target)| Some((Language::from_tag(tag)?, resolve(target)?)))
             .collect();
         let outline = match &redirect {
-            Some(_) => Err(anyhow!("it only redirects to another page")),
-            None if forbids("noindex") => Err(anyhow!("it asks not to be indexed")),
+            Some(_) => Err(NoPage("it only redirects to another page").into()),
+            None if forbids("noindex") => Err(NoPage("it asks not to be indexed").into()),
             None => page.outline(),
         };
         Self {

@@ -51,7 +51,9 @@ pub(super) fn open(at: &Candidate) -> anyhow::Result<Option<Project>> {
 
 impl Rules for MkDocs {
     fn route(&self, page: &SourcePage) -> String {
-        page.plain_route(&["index", "readme"], self.directory_urls)
+        // To MkDocs, readme.md in lower case is a page like any other.
+        let indexes: &[&str] = if page.path.ends_with("README.md") { &["readme"] } else { &["index"] };
+        page.plain_route(indexes, self.directory_urls)
     }
 
     fn why_unpublished(&self, page: &SourcePage) -> Option<&'static str> {
