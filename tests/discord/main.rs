@@ -24,6 +24,7 @@ mod learning;
 mod lifecycle;
 mod limits;
 mod messages;
+mod picture;
 mod privacy;
 mod real;
 mod refresh;
