@@ -22,6 +22,9 @@ pub(super) async fn run(settings: Settings, flags: &Flags) -> anyhow::Result<()>
 
     let (mut prompt, mut before) = (Prompt::new()?, Vec::new());
     while let Some(text) = tokio::task::block_in_place(|| prompt.read())? {
+        if ["exit", "quit"].contains(&text.as_str()) {
+            break;
+        }
         if text.is_empty() {
             continue;
         }

@@ -48,7 +48,8 @@ impl<'a> Interview<'a> {
             }
             (self.answers.docs, self.answers.docs_url) = (None, None);
         };
-        while found.iter().any(|health| *health != Health::Ok) {
+        // The last check is of the links, or else of what has failed.
+        while found.last() != Some(&Health::Ok) {
             let typed =
                 self.ask("At what address are they published? Citations link there. [go on as it is]")?;
             let Some(address) = typed else { break };
@@ -104,7 +105,8 @@ impl<'a> Interview<'a> {
         say(&format!("\n{question}"))?;
         let typed =
             self.prompt.read()?.context("the questions were left unanswered, so nothing was written")?;
-        Ok(Some(typed).filter(|typed| !typed.is_empty()))
+        // A terminal puts a dragged folder's path in quotes.
+        Ok(Some(typed.trim_matches(['\'', '"']).to_owned()).filter(|typed| !typed.is_empty()))
     }
 
     fn ask_secretly(&mut self, question: &str) -> anyhow::Result<Option<String>> {

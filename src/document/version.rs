@@ -8,7 +8,7 @@ const RELEASED: &[&str] = &["latest", "current", "stable"];
 
 /// The version that a folder of this name would hold: `v2`, `1.4`, `version-3.x` or `stable`.
 pub(crate) fn of_folder(name: &str) -> Option<&str> {
-    let bare = name.strip_prefix("version-").unwrap_or(name);
+    let bare = name.strip_prefix("version-").or(name.strip_prefix("release-")).unwrap_or(name);
     let is_number = |text: &str| {
         text.starts_with(|c: char| c.is_ascii_digit())
             && text.chars().all(|c| c.is_ascii_digit() || ".x".contains(c))

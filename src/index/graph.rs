@@ -177,7 +177,8 @@ mod tests {
         let mut graph = Graph::new(3, count as usize).unwrap();
         (0..count).for_each(|key| graph.link(key, at(key)).unwrap());
         let graph = Graph::restore(&graph.to_bytes().unwrap()).unwrap();
-        assert_eq!((graph.shards().len(), graph.drift(count as usize)), (2, 0));
+        assert_eq!(graph.shards().len(), 2);
+        assert_eq!(graph.drift(count as usize), 0);
         for key in [200, count - 200] {
             assert!(graph.nearest(&at(key), 5, |_| true).unwrap().contains(&key));
             assert!(!graph.nearest(&at(key), 5, |other| other != key).unwrap().contains(&key));

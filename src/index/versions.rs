@@ -114,8 +114,12 @@ fn names(mention: &str, name: &str) -> bool {
 fn mentions<'a>(text: &'a str, is_familiar: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
     static MENTION: LazyLock<Regex> = LazyLock::new(|| {
         let pattern = r#"(?ix) (?:(?<word>\p{L}[\w-]*?)[\ /@:=("'-]+)? (?<marker>\bvers[ij]\w*[\ :="']+|\brelease\ )?
-            \b(?<number>v?[0-9]+(?:\.[0-9x]+)*|nightly|canary|next|dev)\b (?<unit>\ ?(?:%|[kmgt]i?b\b|m?s\b|sec|min|hour)|\ (?:vers[ij]|release|docs))?"#;
+            \b(?<number>v?[0-9]+(?:\.[0-9x]+)*|nightly|canary|next|dev)\b (?<unit>\ ?(?:%|[kmgt]i?b\b|m?s\b|(?:sec|second|min|minute|hour)s?\b)|\ (?:vers[ij]|release|docs))?"#;
         Regex::new(pattern).expect("the pattern is valid")
+    });
+    /// How people say which version they have, in the languages that have a lexicon.
+    static LEAD_IN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new("(?i)^(?:use[sd]?|using|runs?|running|have|got|still|installed|tried|uso|usando|tengo|bruker|kjører)$").expect("the pattern is valid")
     });
     let mention = |found: regex::Captures<'a>| {
         let (number, word) = (found.name("number")?.as_str(), found.name("word").map(|word| word.as_str()));
@@ -130,7 +134,7 @@ fn mentions<'a>(text: &'a str, is_familiar: &dyn Fn(&str) -> bool) -> Vec<&'a st
         let has_its_shape = number.starts_with(['v', 'V'])
             || (1..3).contains(&number.matches('.').count())
             || number == "nightly";
-        let is_ours = word.is_none_or(|word| is_marker(word) || is_familiar(word));
+        let is_ours = word.is_none_or(|word| is_marker(word) || LEAD_IN.is_match(word) || is_familiar(word));
         ((is_marked || (has_its_shape && after.is_none())) && is_ours).then_some(number)
     };
     MENTION.captures_iter(text).filter_map(mention).collect()
@@ -174,6 +178,7 @@ mod tests {
             ("What is the timeout?", "2.x/a faq"),
             ("I'm on 1.2, what is the timeout?", "1.2/a faq"),
             ("INFO lantern/1.2.7 starting", "1.2/a faq"),
+            ("I'm running 1.2 secure mode", "1.2/a faq"),
             ("Version: 1.2.0", "1.2/a faq"),
             ("v1 keeps timing out", "1.10/a faq"),
             ("moving from 1.2 to 2.0", "1.2/a 2.x/a faq"),

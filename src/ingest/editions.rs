@@ -55,19 +55,21 @@ impl Harvest {
 
 fn translations(pages: &[Page], wanted: Language) -> HashSet<usize> {
     let language_of = |name: &str| {
-        Language::from_tag(name).filter(|_| regex!(r"^[a-z]{2}(?:[-_][A-Za-z]{2,4})?$").is_match(name))
+        Language::from_tag(name).filter(|_| regex!(r"^[A-Za-z]{2}(?:[-_][A-Za-z0-9]{2,4})?$").is_match(name))
     };
     let mut unwanted = HashSet::new();
     for mut family in families(pages, true, &|name| language_of(name).is_some()) {
-        let is_as_named = |(name, edition): &(&Option<&str>, &Edition)| {
-            name.and_then(language_of)
-                .is_none_or(|named| named == wanted || is_in(named, edition, pages, wanted))
+        let is_as_named = |name: &Option<&str>, edition: &Edition| {
+            name.and_then(language_of).is_none_or(|named| {
+                named == wanted || languages(edition, pages, wanted).any(|found| found == named)
+            })
         };
-        let confirmed: Vec<_> = family.iter().filter(is_as_named).map(|(name, _)| *name).collect();
-        // Among several translations, one more is believed, though the detector may not know its script.
-        if confirmed.len() < SURE_FROM {
-            family.retain(|name, _| confirmed.contains(name));
-        }
+        // Among several translations, any foreign text will do, as the detector may not know its script.
+        let is_sure = family.iter().filter(|(name, edition)| is_as_named(name, edition)).count() >= SURE_FROM;
+        family.retain(|name, edition| {
+            is_as_named(name, edition)
+                || (is_sure && languages(edition, pages, wanted).any(|found| found != wanted))
+        });
         let merit = |(name, edition): &(&Option<&str>, &Edition)| {
             (name.and_then(language_of) == Some(wanted), name.is_none(), edition.len())
         };
@@ -83,15 +85,15 @@ fn translations(pages: &[Page], wanted: Language) -> HashSet<usize> {
     unwanted
 }
 
-/// Any page will do, as a translation often leaves some untranslated.
-fn is_in(language: Language, edition: &Edition, pages: &[Page], usual: Language) -> bool {
-    edition.values().step_by(edition.len().div_ceil(SAMPLED_PAGES).max(1)).any(|&position| {
+/// Those of a sample of its pages, as a translation often leaves some untranslated.
+fn languages(edition: &Edition, pages: &[Page], usual: Language) -> impl Iterator<Item = Language> {
+    edition.values().step_by(edition.len().div_ceil(SAMPLED_PAGES).max(1)).map(move |&position| {
         let blocks = pages[position].sections.iter().flat_map(|section| &section.blocks);
         let prose = blocks.filter_map(|block| match block {
             Block::Paragraph(text) | Block::Item { text, .. } => Some(text.as_str()),
             _ => None,
         });
-        Language::of(&prose.take(SAMPLED_PARAGRAPHS).collect::<Vec<_>>().join(" "), usual) == language
+        Language::of(&prose.take(SAMPLED_PARAGRAPHS).collect::<Vec<_>>().join(" "), usual)
     })
 }
 
@@ -151,12 +153,17 @@ fn versions(pages: &[Page], wanted: &Versions) -> anyhow::Result<(HashMap<usize,
     Ok((labels, unwanted))
 }
 
-/// Whether a third of its pages have the same place and title in `other`.
+/// Whether a third of its pages have the same place and title in `other`, numbers aside. Any two chapters have an
+/// index page, so that doesn't count.
 fn is_covered(edition: &Edition, other: &Edition, pages: &[Page]) -> bool {
-    let is_shared = |(path, position): &(&String, &usize)| {
-        other.get(*path).is_some_and(|&twin| pages[twin].title == pages[**position].title)
-    };
-    3 * edition.iter().filter(is_shared).count() >= edition.len()
+    let title = |position: usize| pages[position].title.replace(|c: char| c.is_ascii_digit() || c == '.', "");
+    let own: Vec<_> =
+        edition.iter().filter(|(path, _)| !regex!(r"(?i)(?:^|/|readme|/_)$").is_match(path)).collect();
+    let shared = own
+        .iter()
+        .filter(|(path, position)| other.get(*path).is_some_and(|&twin| title(twin) == title(**position)))
+        .count();
+    shared > 0 && 3 * shared >= own.len()
 }
 
 /// Groups pages by each folder that `is_name` accepts. With `has_suffixes`, `a.de.md` names an edition too.
@@ -168,17 +175,24 @@ fn families<'a>(pages: &'a [Page], has_suffixes: bool, is_name: &dyn Fn(&str) ->
         };
         let mut start = 0;
         for (slash, _) in path.match_indices('/') {
-            if is_name(&path[start..slash]) {
-                add(
-                    Some(&path[..start]),
-                    &path[start..slash],
-                    format!("{}{}", &path[..start], &path[slash + 1..]),
-                );
+            // Each version's notes are a page of their own, and not a copy of the last one's.
+            let is_history = || {
+                regex!(r"(?i)(?:release|change|news|blog|migrat|upgrad|whats-?new)[^/]*/$")
+                    .is_match(&path[..start])
+            };
+            if is_name(&path[start..slash]) && !is_history() {
+                let above = regex!(r"(?:i18n|l10n|locales?|translations|archive|versions)/$")
+                    .replace(&path[..start], "");
+                add(Some(&path[..start]), &path[start..slash], format!("{above}{}", &path[slash + 1..]));
             }
             start = slash + 1;
         }
-        let suffix =
-            has_suffixes.then(|| regex!(r"[._]([a-z]{2}(?:-[A-Za-z]{2,4})?)\.\w+$").captures(path)).flatten();
+        let suffix = has_suffixes
+            .then(|| {
+                regex!(r"(?:[._]|README-)([A-Za-z]{2}(?:[-_](?:[A-Z]{2}|cn|tw|br|Han[st]))?)\.\w+$")
+                    .captures(path)
+            })
+            .flatten();
         if let Some(name) = suffix.and_then(|found| found.get(1)).filter(|name| is_name(name.as_str())) {
             add(None, name.as_str(), format!("{}{}", &path[..name.start() - 1], &path[name.end()..]));
         }

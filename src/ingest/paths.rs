@@ -32,6 +32,7 @@ pub(super) fn without_number(name: &str) -> &str {
 /// What stays of each name in a path or address whichever generator publishes it.
 pub(super) fn gist(path: &str) -> Vec<String> {
     let path = regex!(r"(?i)\.(?:md|mdx|mdoc|markdown|rst|adoc|ipynb|html?)$").replace(path, "");
-    let plain = |name| without_number(name).to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let plain =
+        |name| without_number(name).to_lowercase().replace(|c: char| !c.is_alphanumeric() && c != '+', "");
     path.split('/').map(plain).filter(|name| !["", "index", "readme"].contains(&name.as_str())).collect()
 }

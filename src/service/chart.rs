@@ -50,7 +50,7 @@ fn draw(pixels: &mut [u8], stats: &Stats, say: impl Fn(&'static str) -> String) 
     for (level, colour) in LEVELS {
         let name = say(level.message_id());
         head.draw(&Rectangle::new([(left, 52), (left + 14, 66)], colour.filled()))?;
-        head.draw_text(&name, &text, (left + 22, 50))?;
+        head.draw_text(&name, &text, (left + 22, 54))?;
         left += 46 + head.estimate_text_size(&name, &text)?.0 as i32;
     }
 

@@ -16,9 +16,9 @@ fn real_models_give_the_answer_and_the_fallback_in_the_readme() {
     let discord = Discord::start();
     let _bot = Bot::start(&project, &discord);
     let [answer, fallback] =
-        ["Can the crawler read a site that needs a login?", "Can it play music in voice channels?"]
+        ["Which permission does the /admin command need?", "Can it play music in voice channels?"]
             .map(|question| discord.invoke(ask(question)));
-    assert_contains(answer.description(), "can't log in");
+    assert_contains(answer.description(), "Manage Server");
     assert_eq!(fallback.footer(), "○○○ No answer");
     if std::env::var_os("FOOTNOTE_WRITE_PICTURE").is_some() {
         std::fs::write(docs.join("replies.svg"), picture([&answer.embed, &fallback.embed])).unwrap();

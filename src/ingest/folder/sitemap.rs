@@ -59,13 +59,20 @@ pub(super) fn relink(
                     (Reverse(shared), theirs.len() - shared, preference, names.len() - shared),
                     *position,
                     *url,
+                    (names[..names.len() - shared].to_vec(), &theirs[..theirs.len() - shared]),
                 ));
             }
         }
     }
+    // `server/install.md` is not at `/client/install`, unless the site has moved other pages the same way.
+    let mut moved: HashMap<_, HashSet<usize>> = HashMap::new();
+    for (_, position, _, folders) in &matches {
+        moved.entry(folders.clone()).or_default().insert(*position);
+    }
+    matches.retain(|(.., folders)| folders.0.is_empty() || folders.1.is_empty() || moved[folders].len() > 1);
     matches.sort();
     let (mut links, mut taken) = (HashMap::new(), HashSet::new());
-    for (_, position, url) in matches {
+    for (_, position, url, _) in matches {
         if !links.contains_key(&position) && taken.insert(url) {
             links.insert(position, url);
         }

@@ -22,7 +22,10 @@ pub(super) fn to_markdown(text: &str) -> anyhow::Result<String> {
         let mut marks: Vec<String> = tags.map(|tag| tag.replace('_', "-")).collect();
         // Quarto and nbdev write theirs into the cell.
         marks.extend(
-            source.lines().map_while(|line| line.strip_prefix("#|")).map(|option| option.replace(' ', "")),
+            source
+                .lines()
+                .map_while(|line| line.strip_prefix("#|"))
+                .map(|option| option.replace(' ', "").to_lowercase()),
         );
         let is_marked = |names: &[&str]| marks.iter().any(|mark| names.contains(&mark.as_str()));
         if is_marked(&["remove-cell", "include:false", "hide"]) || cell["metadata"]["nbsphinx"] == "hidden" {

@@ -13,6 +13,8 @@ use crate::ingest::part::Part;
 /// Excel uses a semicolon wherever the comma is the decimal mark.
 const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 const SAMPLED_ROWS: usize = 20;
+/// A longer table of numbers is data, and a shorter one may be a price list.
+const MOST_ROWS_OF_NUMBERS: usize = 50;
 
 pub(super) fn read(text: &str, file: &Path) -> anyhow::Result<Outline> {
     let (delimiter, text) = match regex!(r"^sep=([ -~\t])\n").captures(text) {
@@ -27,12 +29,19 @@ pub(super) fn read(text: &str, file: &Path) -> anyhow::Result<Outline> {
     );
     let filled = |row: &Vec<String>| row.iter().filter(|cell| !cell.is_empty()).count();
     // A sheet may open with a title or a remark, each alone in its row.
-    let remarks = rows.iter().position(|row| filled(row) > 1).unwrap_or(rows.len());
-    let mut parts: Vec<Part> =
-        rows.drain(..remarks).map(|row| Part::Block(Block::Paragraph(tidy(&row.concat())))).collect();
+    let remarks = rows
+        .iter()
+        .position(|row| filled(row) > 1)
+        .filter(|&first| first == 0 || rows.get(first + 1).is_none_or(|next| filled(next) > 1));
+    let remarks = remarks.unwrap_or(rows.len());
+    let mut parts: Vec<Part> = rows
+        .drain(..remarks)
+        .map(|row| Part::Block(Block::Paragraph(tidy(row.join(", ").trim_matches([',', ' '])))))
+        .collect();
     let header = take_header(&mut rows);
     ensure!(
-        rows.is_empty() || rows.iter().flatten().any(|cell| cell.contains(char::is_alphabetic)),
+        rows.len() <= MOST_ROWS_OF_NUMBERS
+            || rows.iter().flatten().any(|cell| cell.contains(char::is_alphabetic)),
         "it holds only numbers"
     );
 
@@ -81,7 +90,12 @@ fn likeliest_delimiter(text: &str) -> u8 {
 
 /// A merged cell is saved as one with text and empty ones beside it, and then the next row holds names too.
 fn take_header(rows: &mut Vec<Vec<String>>) -> Vec<String> {
-    if rows.first().is_none_or(|row| row.iter().any(|cell| is_question(cell))) {
+    if rows.is_empty()
+        || rows[0].iter().enumerate().any(|(column, cell)| {
+            is_question(cell)
+                && rows.get(1).is_none_or(|next| next.get(column).is_some_and(|below| is_question(below)))
+        })
+    {
         return Vec::new();
     }
     let first = rows.remove(0);
@@ -102,10 +116,10 @@ fn is_question(cell: &str) -> bool {
     cell.ends_with(['?', '？'])
 }
 
-/// The question as a heading, its longest other cell as the answer, and the rest as a row.
+/// The question as a heading, the cell after it as the answer, and the rest as a row.
 fn entry(mut row: Vec<String>, question: usize, header: &[String]) -> Vec<Part> {
     let text = row.get_mut(question).map(|cell| tidy(&std::mem::take(cell))).unwrap_or_default();
-    let answer = row.iter_mut().max_by_key(|cell| cell.len()).map(std::mem::take).unwrap_or_default();
+    let answer = row.get_mut(question + 1).map(std::mem::take).unwrap_or_default();
     let heading = (!text.is_empty()).then_some(Part::Heading { level: 2, text, anchor: None });
     let lines = answer.lines().map(tidy).filter(|line| !line.is_empty());
     let rest =

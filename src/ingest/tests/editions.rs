@@ -16,7 +16,13 @@ fn versions(harvest: &Harvest) -> Vec<(&str, &str)> {
 
 #[test]
 fn a_folder_is_read_in_the_collections_language() {
-    for [english, german] in [["a.md", "de/a.md"], ["en/a.md", "de/a.md"], ["a.md", "a.de.md"]] {
+    for [english, german] in [
+        ["a.md", "de/a.md"],
+        ["en/a.md", "de/a.md"],
+        ["a.md", "a.de_DE.md"],
+        ["a.md", "i18n/de/a.md"],
+        ["README.md", "README-DE.md"],
+    ] {
         let folder = Folder::with(&[(english, ENGLISH), (german, GERMAN)]);
         assert_eq!(folder.read().paths(), [english]);
         folder.read().assert_skipped(german, "another language");
@@ -33,6 +39,10 @@ fn a_folders_name_alone_leaves_nothing_out() {
         ("de/only-here.md", GERMAN),
         ("notes/1.1/index.md", "# What is new in 1.1\n\nA."),
         ("notes/1.2/index.md", "# What is new in 1.2\n\nB."),
+        ("releases/1.0/notes.md", ENGLISH),
+        ("releases/2.0/notes.md", ENGLISH),
+        ("1.1/README.md", ENGLISH),
+        ("1.2/README.md", ENGLISH),
         ("run/dev/b.md", ENGLISH),
         ("run/main/b.md", ENGLISH),
     ];

@@ -61,6 +61,8 @@ fn a_missing_or_empty_folder_is_an_error_that_says_why() {
 fn what_is_no_document_is_skipped_by_name() {
     assert_refused("logo.png", "picture", "not a document");
     assert_refused("a.md", b"\x7fELF\x02\x01\x01\0\0\0\0\0\x03", "binary");
+    assert_refused("a.md", "---\ntitle: Set up: basics\ndraft: true\n---\nSoon.", "draft");
+    assert_refused("a.md", "{\n\"draft\": true\n}\nSoon.", "draft");
     assert_refused("a.md", "---\ndraft: true\n---\nSoon.", "draft");
 }
 

@@ -114,7 +114,8 @@ fn a_sheet_is_the_same_however_it_was_saved() {
     }
     let grouped = read_file("a.csv", "Our,Price,\nplan,a day,a year\nSmall,1,200");
     assert_eq!(grouped, "# a\n- Our plan: Small; Price a day: 1; Price a year: 200");
-    assert_refused("a.tsv", "x\ty\n1\t2", "only numbers");
+    assert_refused("a.tsv", "x\ty\n".to_owned() + &"1\t2\n".repeat(51), "only numbers");
+    assert_eq!(read_file("a.csv", "Seats,Paid?\n1,5"), "# a\n- Seats: 1; Paid?: 5");
     assert_refused("a.csv", "a,b\n".repeat(5002), "more than 5000 rows");
 }
 

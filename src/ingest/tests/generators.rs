@@ -185,7 +185,8 @@ fn an_unknown_generator_and_unread_documents_are_warned_of_but_pictures_are_not(
 fn with_an_unknown_generator_links_come_from_the_sitemap() {
     let server = Server::start(|path, headers| {
         let host = headers["host"].to_str().unwrap();
-        let listed = ["", "use/set-up", "admin/set-up", "de/use/set-up", "moved", "by-its-title/"];
+        let listed =
+            ["", "use/set-up", "admin/set-up", "de/use/set-up", "moved", "by-its-title/", "blog/private"];
         let entries: String =
             listed.iter().map(|page| format!("<url><loc>http://{host}/m/{page}</loc></url>")).collect();
         if path == "/sitemap.xml" {

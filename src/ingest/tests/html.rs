@@ -86,3 +86,15 @@ fn a_cell_that_is_an_icon_or_merged_says_so_in_every_column() {
     let expected = "# a\n- Plan: Logs; Free: ✗; Paid: ✓\n- Plan: Chat; Free: No; Paid: Yes\n- Plan: Size; Free: 5 MB; Paid: 5 MB";
     assert_eq!(read_file("a.html", page), expected);
 }
+
+#[test]
+fn what_a_press_or_a_wide_screen_shows_is_read_and_what_nothing_shows_is_not() {
+    let page = "<p>Press <button>Save</button>.<p class='d-none d-md-block'>Wide.<p v-if=false>Never.
+        <div role=tablist><a aria-expanded=false aria-controls=a>Why?</a><div id=a role=tabpanel>Because.</div></div>
+        <div onclick=open()>When?</div><div style='display:none'>Soon.</div>
+        <table><tr><th>Plan<th data-hidden>Cost<tr><td>Free<td>3</table>";
+    assert_eq!(
+        read_file("a.html", page),
+        "# a\nPress Save.\n\nWide.\n\nWhy?\n\nBecause.\n\nWhen?\n\nSoon.\n- Plan: Free"
+    );
+}

@@ -14,12 +14,14 @@ fn hugos_shortcodes_leave_their_text_and_labels() {
     let files = [
         ("hugo.toml", "[params]\nlatest = '4.1'"),
         ("layouts/shortcodes/product.html", "{{/* The name */}}Kiln {{ .Site.Params.latest }}"),
+        ("layouts/shortcodes/staff.html", "{{ if not hugo.IsProduction }}{{ .Inner }}{{ end }}"),
         ("content/kiln.yaml", "heat: 9"),
     ];
     for (page, expected) in [
         ("Get {{< product >}} or `{{% param latest %}}`.", "Get Kiln 4.1 or `4.1`."),
         ("See [this]({{< relref \"b\" >}}), on {{< tip text=\"pods\" >}}.", "See this, on pods."),
         ("{{< hint warning >}}\n    It is **hot**.\n{{< /hint >}}", "Warning\nIt is hot."),
+        ("Press {{< kbd \"Esc\" >}}.{{< staff >}}Secret.{{< /staff >}}", "Press Esc."),
         ("A.{{< comment >}}\n\nSecret.\n{{< /comment >}}", "A."),
         (
             "{{< tabs items=\"Mac,Linux\" >}}\n{{< tab >}}Drag.{{< /tab >}}\n{{< tab >}}Untar.{{< /tab >}}\n{{< /tabs >}}",
@@ -66,6 +68,14 @@ fn jekyll_runs_its_liquid_even_in_code() {
             "- -v new; Say more\n- -q; Say less",
         ),
         ("{% assign ns = '1|2' | split: '|' %}{% for n in ns %}No {{- n }}. {% endfor %}", "No1. No2."),
+        (
+            "{% assign quiet = site.data.cli.flags | where: 'name', '-q' %}{% for flag in quiet %}{{ flag.help }}.{% endfor %}",
+            "Say less.",
+        ),
+        (
+            "{% for flag in site.data.cli.flags limit:1 %}{{ flag.since | times: 12 }}{{ flag.since | modulo: 2 }} days.{% endfor %}",
+            "24 days.",
+        ),
         ("{% highlight ruby %}\n# a\n{% endhighlight %}", "```ruby\n# a\n```"),
         ("* Contents\n{:toc}\n\nA.\n{: .note }\n\n## B\n{: #own }\nC.", "A.\n## B #own\nC."),
     ] {
@@ -86,8 +96,8 @@ fn elsewhere_tags_go_from_prose_and_stay_in_code() {
             "Danger\nHot.\n\nMac\nDrag.",
         ),
         (
-            "Use {{ name }} or `{% if a %}`. {# Not this. #}\n\n    {% b %}",
-            "Use {{ name }} or `{% if a %}`.\n```\n{% b %}\n```",
+            "Use {{ name }} or `{% if a %}`. {#a} and {%b%} too.\n\n    {% b %}",
+            "Use {{ name }} or `{% if a %}`. {#a} and {%b%} too.\n```\n{% b %}\n```",
         ),
         (
             "> [!TIP] Save first\n> It can't be undone.\n\n> [!faq]- Why?\n> Because.",
@@ -97,7 +107,7 @@ fn elsewhere_tags_go_from_prose_and_stay_in_code() {
         assert_eq!(read(&[("a.md", page)]), expected);
     }
     assert_eq!(
-        read(&[("mkdocs.yml", "extra:\n  latest: '4.1'"), ("docs/a.md", "Get {{ latest }}.")]),
+        read(&[("mkdocs.yml", "extra:\n  latest: '4.1'"), ("docs/a.md", "Get {{ latest }}.{# Not this. #}")]),
         "Get 4.1."
     );
 }
@@ -137,9 +147,9 @@ fn vitepress_includes_snippets_and_parts_of_pages() {
 #[test]
 fn wiki_links_show_their_labels() {
     let vault = [(".obsidian/app.json", "{}"), ("deep/Rules.md", "# Loot\nNeed first.\n# Chat\nBe kind.")];
-    let note = "Go to [[maps/keep|the keep]] or [[inn#Cellar]]. %%A trap.\n\nReally.%% ==Now==. ^plan\n\n![[map.png]]\n![[Rules#Loot]]";
+    let note = "Go to [[maps/keep|the keep]] or [[inn#Cellar]]. %%A trap.\n\nReally.%% ==Now==. ^plan\n\n![[map.png]]\n![[Rules#Loot]]\n![[Own]]";
     assert_eq!(
-        read(&[vault[0], vault[1], ("a.md", note)]),
+        read(&[vault[0], vault[1], ("Own.md", "---\npublish: false\n---\nSecret."), ("a.md", note)]),
         "Go to the keep or inn > Cellar. Now.\n\nNeed first."
     );
     assert_eq!(

@@ -31,7 +31,7 @@ pub(super) fn open_all(document: &mut Html) {
     }
     for (id, name) in changes {
         if let Node::Element(element) = document.tree.get_mut(id).expect("the id is of this tree").value() {
-            element.attrs.retain(|(attribute, _)| &attribute.local == "id");
+            element.attrs.retain(|(attribute, value)| &attribute.local == "id" || &**value == "tabpanel");
             if let Some(name) = name.filter(|_| element.name() == "button") {
                 element.name.local = name.into();
             }
@@ -46,7 +46,9 @@ fn is_toggle(element: &ElementRef) -> bool {
         names.any(|name| regex!("(?i)accordion|collaps|faq").is_match(name))
     };
     let is_button = element.value().name() == "button" || element.attr("role") == Some("button");
-    (element.attr("aria-expanded").is_some() || (is_button && is_named_so()))
+    let is_question = || element.text().last().is_some_and(|text| text.trim_end().ends_with(['?', '？']));
+    let is_pressed = is_button || element.attr("onclick").is_some();
+    (element.attr("aria-expanded").is_some() || (is_pressed && is_question()) || (is_button && is_named_so()))
         && element.attr("aria-haspopup").is_none_or(|kind| kind == "false")
         && element.text().any(|text| text.contains(char::is_alphabetic))
 }

@@ -36,15 +36,14 @@ const ROLES: &[&str] = &[
     "menu",
     "navigation",
     "search",
-    "tablist",
     "tooltip",
 ];
 const CLASSES: &[&str] = &[
     // Hidden by the usual style sheets, or for screen readers only.
     "boring",
-    "d-none",
     "hideme",
     "invisible",
+    "line-through",
     "screen-reader-text",
     "sr-only",
     "visually-hidden",
@@ -87,22 +86,42 @@ const CLASSES: &[&str] = &[
 pub(super) fn is_noise(element: ElementRef) -> bool {
     let tag = element.value();
     if ELEMENTS.contains(&tag.name()) {
-        return true;
+        // In "press Save", the button is a word of the sentence.
+        let is_words = |node: Option<ego_tree::NodeRef<scraper::Node>>| {
+            node.and_then(|node| node.value().as_text())
+                .is_some_and(|text| text.contains(char::is_alphabetic))
+        };
+        let is_in_prose = || {
+            element
+                .parent()
+                .and_then(ElementRef::wrap)
+                .is_some_and(|outer| ["p", "li", "body"].contains(&outer.value().name()))
+        };
+        return !(tag.name() == "button" && is_words(element.prev_sibling()) && is_in_prose());
     }
     // A closed tab is hidden only until it is chosen.
-    if tag.attrs.is_empty() || tag.attr("role") == Some("tabpanel") {
+    if tag.attrs.is_empty()
+        || tag.attr("role") == Some("tabpanel")
+        || tag.attr("class").is_some_and(|class| regex!(r"(?i)\btab-?(?:content|pane)").is_match(class))
+    {
         return false;
     }
     tag.attrs().any(|(name, value)| match name {
         "hidden" => value != "until-found",
         "aria-hidden" => value == "true",
+        // Bootstrap 3 wraps a whole accordion in one.
+        "role" if value == "tablist" => {
+            !element.descendent_elements().any(|inner| inner.attr("role") == Some("tabpanel"))
+        }
         "role" => ROLES.contains(&value),
+        "v-if" | "v-show" => value == "false",
         "style" => hides(value),
-        "class" => {
-            // In Tailwind, `hidden md:block` is shown on all but the smallest screens.
-            value
-                .split_whitespace()
-                .any(|class| CLASSES.contains(&class) || (class == "hidden" && !value.contains(':')))
+        "class" | "classname" => {
+            // `hidden md:block` and `d-none d-md-block` are shown on all but the smallest screens.
+            let is_responsive = || regex!(r":|\bd-(?:sm|md|lg|xl)-[bfi]").is_match(value);
+            value.split_whitespace().any(|class| {
+                CLASSES.contains(&class) || (["hidden", "d-none"].contains(&class) && !is_responsive())
+            })
         }
         _ => false,
     })

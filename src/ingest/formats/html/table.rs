@@ -32,6 +32,11 @@ pub(super) fn read(table: ElementRef, line_of: fn(ElementRef) -> String) -> Opti
             rows.push(cells);
         }
     }
+    // GitBook marks a column that readers don't get in its header.
+    let names = rows_of(table).take(1).flat_map(|row| row.child_elements());
+    for (column, _) in names.enumerate().filter(|(_, name)| name.attr("data-hidden").is_some()) {
+        rows.iter_mut().filter_map(|cells| cells.get_mut(column)).for_each(String::clear);
+    }
     if header.iter().all(String::is_empty) {
         header.clear();
     }

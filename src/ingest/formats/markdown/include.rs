@@ -130,6 +130,9 @@ impl Expander<'_> {
         let Some(included) = self.origin.includes.read(&path, self.file, self.depth)? else {
             return Ok(Some(String::new()));
         };
+        if note.is_some() && front_matter::split(&included.text).0.flag("publish") == Some(false) {
+            return Ok(Some(String::new()));
+        }
         let number = |group| {
             found
                 .get(group)

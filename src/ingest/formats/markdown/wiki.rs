@@ -13,16 +13,19 @@ pub(super) fn plain(text: &str, generator: Option<Generator>) -> Cow<'_, str> {
     let mut text = Cow::Borrowed(text);
     // A vault's settings are often left out of its repository.
     if (is_vault || generator.is_none()) && text.contains("%%") {
-        let comment = if is_vault { regex!(r"(?s)%%.*?(?:%%|\z)") } else { regex!(r"(?s)\B%%.*?%%\B") };
+        let comment = if is_vault {
+            regex!(r"(?s)%%.*?(?:%%|\z)")
+        } else {
+            regex!(r"(?m)^%%\n(?s:.*?)\n%%$|\B%%(?: [^\n%]+|\w+ [^\n%]+)%%\B")
+        };
         text = replace_outside(&text, comment, |_| String::new()).into();
     }
     if is_vault || (generator.is_none() && has_links) {
-        let marks =
-            regex!(r"(?m)(?:^| )\^[A-Za-z0-9-]*[A-Za-z][A-Za-z0-9-]* *$|==([^=\s](?:[^=\n]*[^=\s])?)==");
-        text = replace_outside(&text, marks, |found| {
-            found.get(1).map_or("", |marked| marked.as_str()).to_owned()
-        })
-        .into();
+        text = replace_outside(&text, regex!(r"(?m)(?:^| )\^[A-Za-z0-9-]{4,} *$"), |_| String::new()).into();
+    }
+    if is_vault {
+        text = replace_outside(&text, regex!(r"==([^=\s](?:[^=\n]*[^=\s])?)=="), |found| found[1].to_owned())
+            .into();
     }
     if has_links {
         let link = regex!(r"(!)?\[\[([^\[\]\s](?:[^\[\]\n]*[^\[\]\s])?)\]\]([(\[])?");
@@ -50,8 +53,7 @@ fn label(found: &Captures, generator: Option<Generator>) -> Option<String> {
         Some((label, _)) if generator == Some(Generator::Wiki) => label.to_owned(),
         Some((_, label)) => label.to_owned(),
         None => {
-            let name =
-                inside.split("#^").next().and_then(|target| target.rsplit('/').next()).unwrap_or_default();
+            let name = inside.split("#^").next().unwrap_or_default();
             name.trim_start_matches('#').replace('#', " > ")
         }
     })

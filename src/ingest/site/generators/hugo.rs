@@ -225,7 +225,8 @@ impl Rules for Hugo {
         let is_early = settings.get("publishDate").or(settings.get("date")).and_then(is_past) == Some(false)
             && self.config.flag("buildFuture") != Some(true);
         let has_expired = settings.get("expiryDate").and_then(is_past) == Some(true);
-        let is_held = ["draft", "headless"].iter().any(|key| settings.flag(key) == Some(true));
+        let is_held = ["draft", "headless"].iter().any(|key| settings.flag(key) == Some(true))
+            || settings.flag("published") == Some(false);
         (is_unrendered || is_early || has_expired || is_held).then_some(UNPUBLISHED)
     }
 

@@ -97,7 +97,10 @@ impl Expander<'_> {
             return Ok(String::new());
         };
         let mut written = String::new();
-        for position in (0..members.names().len()).map(|position| position.to_string()) {
+        let number = |key: &str| list.split_once(key)?.1.split_whitespace().next()?.parse::<usize>().ok();
+        let positions = (number("offset:").unwrap_or(0)..members.names().len())
+            .take(number("limit:").unwrap_or(usize::MAX));
+        for position in positions.map(|position| position.to_string()) {
             self.locals.replace(
                 name.trim(),
                 members.get(&position).map(str::to_owned),
@@ -121,7 +124,22 @@ impl Expander<'_> {
         }
         let name = dotted(expression.split('|').next().unwrap_or_default());
         let own = Some(self.locals.below(&name)).filter(|members| !members.is_empty());
-        own.or_else(|| Some(self.origin.variables?.below(&name))).unwrap_or_default()
+        let all = own.or_else(|| Some(self.origin.variables?.below(&name))).unwrap_or_default();
+        expression.split('|').skip(1).fold(all, |members, filter| {
+            if let Some(found) = regex!(r#"^\s*where: *["']([\w-]+)["'], *(.+)"#).captures(filter) {
+                let (wanted, mut kept) = (self.evaluate(&found[2]), Values::default());
+                let items = (0..members.names().len()).map(|position| members.below(&position.to_string()));
+                let items = items.filter(|item| item.get(&found[1]) == wanted.as_deref());
+                (0..).zip(items).for_each(|(position, item)| kept.adopt(&format!("{position}"), &item));
+                return kept;
+            }
+            // Any other may choose among them.
+            if regex!(r"^\s*(?:sort|reverse|uniq|compact)").is_match(filter) {
+                members
+            } else {
+                Values::default()
+            }
+        })
     }
 
     fn branch(&mut self, element: &Element) -> anyhow::Result<String> {
@@ -196,7 +214,13 @@ impl Expander<'_> {
                     value.and_then(|text| to_html(&text, Dialect::Common, Slugs::Unknown).ok())
                 }
                 ("date", _) => value.filter(|date| date != "now"),
-                _ => value,
+                ("times" | "plus" | "minus", Some(argument)) => {
+                    let (left, right) = (value?.parse::<f64>().ok()?, argument.parse::<f64>().ok()?);
+                    let by_name = [("times", left * right), ("plus", left + right), ("minus", left - right)];
+                    by_name.iter().find(|(known, _)| *known == name.trim()).map(|(_, result)| result.to_string())
+                }
+                // Any other may change what the value says.
+                (name, _) => value.filter(|_| regex!(r"^(?:upcase|downcase|capitalize|smartify|[lr]?strip\w*|\w*escape\w*|date_to\w+|normalize_whitespace)$").is_match(name)),
             }
         })
     }

@@ -25,9 +25,11 @@ pub(super) fn expand<'a>(
     front_matter: &Values,
     origin: &Origin,
 ) -> anyhow::Result<Cow<'a, str>> {
+    // GitBook's way of printing a variable.
+    let text = regex!(r#"<code class="expression">([\w.]+)</code>"#).replace_all(text, "{{ $1 }}");
     let has_tags = ["{{", "{%", "{#"].iter().any(|sign| text.contains(sign));
     if !has_tags || front_matter.flag("render_with_liquid") == Some(false) {
-        return Ok(text.into());
+        return Ok(text);
     }
     let mut expander = Expander {
         origin,
@@ -39,7 +41,7 @@ pub(super) fn expand<'a>(
     for name in ["page", "page.meta", "$frontmatter"] {
         expander.locals.adopt(name, front_matter);
     }
-    Ok(expander.document(text)?.into())
+    Ok(expander.document(&text)?.into())
 }
 
 struct Expander<'a> {
@@ -71,14 +73,19 @@ impl Expander<'_> {
     }
 
     fn document(&mut self, text: &str) -> anyhow::Result<String> {
+        let may_have_liquid = self.origin.generator.is_none_or(|generator| {
+            [Generator::Jekyll, Generator::GitBook, Generator::MkDocs, Generator::Starlight]
+                .contains(&generator)
+        });
         // These two run their templates before anything knows what is code. Elsewhere, code shows the syntax.
         let runs_everywhere = self.is(Generator::Hugo) || self.is(Generator::Jekyll);
         let tags =
             syntax::tags(text, &if runs_everywhere { Vec::new() } else { code::ranges(text) }, &|kind| {
                 match kind {
                     Kind::Shortcode { .. } | Kind::Shown => !self.is(Generator::Jekyll),
-                    Kind::Liquid | Kind::Output => !self.is(Generator::Hugo),
-                    Kind::Comment => !runs_everywhere,
+                    Kind::Liquid => may_have_liquid,
+                    Kind::Output => !self.is(Generator::Hugo),
+                    Kind::Comment => self.is(Generator::MkDocs) || self.is(Generator::GitBook),
                 }
             });
         self.span(Span { text, start: 0, end: text.len(), tags: &tags }, None)
@@ -104,6 +111,14 @@ impl Expander<'_> {
                 Kind::Output => {
                     Piece::Inline(self.output(tag.arguments).unwrap_or_else(|| as_written.to_owned()))
                 }
+                // A placeholder such as `{%player%}`, where the site is not known to run Liquid.
+                Kind::Liquid
+                    if element.inside.is_none()
+                        && !self.is(Generator::Jekyll)
+                        && !regex!(r"^\{%-?\s").is_match(as_written.trim_start()) =>
+                {
+                    Piece::Inline(as_written.to_owned())
+                }
                 Kind::Liquid => self.liquid(&element, &mut written)?,
                 Kind::Shortcode { .. } => self.shortcode(&element, parent, siblings)?,
             };
@@ -126,7 +141,10 @@ impl Expander<'_> {
     fn custom(&mut self, element: &Element) -> anyhow::Result<Piece> {
         let Element { tag, props, inside } = element;
         Ok(match inside {
-            Some(_) if ["comment", "hide", "hidden", "todo", "style", "javascript"].contains(&tag.name) => {
+            Some(_)
+                if ["comment", "content-ref", "hide", "hidden", "todo", "style", "javascript"]
+                    .contains(&tag.name) =>
+            {
                 Piece::Inline(String::new())
             }
             Some(_) if ["highlight", "code", "codeblock", "mermaid"].contains(&tag.name) => {
@@ -146,7 +164,7 @@ impl Expander<'_> {
                 props.label(tag.name),
                 props.get(&["description"]).unwrap_or_default().to_owned(),
             ),
-            None if tag.name == "badge" && !props.bare.is_empty() => {
+            None if ["abbr", "badge", "kbd", "key", "term"].contains(&tag.name) && !props.bare.is_empty() => {
                 Piece::Inline(props.bare[0].0.to_owned())
             }
             None => Piece::Inline(props.shown(tag.name)),

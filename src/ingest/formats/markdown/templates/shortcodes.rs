@@ -55,26 +55,34 @@ impl Expander<'_> {
                     if is_code { fenced(language.unwrap_or_default(), &unindented(&body)) } else { body },
                 )
             }
+            (_, Some(_)) if self.template_of(element)?.is_some_and(|template| is_for_previews(&template)) => {
+                Piece::Inline(String::new())
+            }
             (_, None) if let Some(text) = self.own_shortcode(element)? => Piece::Inline(text),
             _ => self.custom(element)?,
         })
     }
 
-    /// What a shortcode of the site's own prints, if that is only text, settings and its arguments.
-    fn own_shortcode(&self, element: &Element) -> anyhow::Result<Option<String>> {
-        let Element { tag, props, .. } = element;
+    /// If the shortcode is the site's own.
+    fn template_of(&self, element: &Element) -> anyhow::Result<Option<String>> {
         let mut places = ["shortcodes", "_shortcodes"].into_iter().flat_map(|folder| {
-            ["html", "md"].map(|ending| format!("/layouts/{folder}/{}.{ending}", tag.name))
+            ["html", "md"].map(|ending| format!("/layouts/{folder}/{}.{ending}", element.tag.name))
         });
         let Some(target) = places.find(|target| self.origin.includes.has(target, self.file())) else {
             return Ok(None);
         };
-        let Some(template) = self.origin.includes.read(&target, self.file(), 0)? else { return Ok(None) };
+        Ok(self.origin.includes.read(&target, self.file(), 0)?.map(|template| template.text))
+    }
+
+    /// What a shortcode of the site's own prints, if that is only text, settings and its arguments.
+    fn own_shortcode(&self, element: &Element) -> anyhow::Result<Option<String>> {
+        let Some(template) = self.template_of(element)? else { return Ok(None) };
+        let props = &element.props;
         let mut is_plain = true;
         let action = regex!(
             r#"(?s)\{\{-?\s*(?:/\*.*?\*/|\$?\.?(?i:site)\.([\w.]+)|\.Get "?(\w+)"?|(.*?))\s*(?:\|\s*\w+\s*)*-?\}\}"#
         );
-        let text = action.replace_all(&template.text, |found: &Captures| {
+        let text = action.replace_all(&template, |found: &Captures| {
             is_plain &= found.get(3).is_none();
             let setting = found.get(1).and_then(|name| self.variable(&format!("site.{}", name.as_str())));
             let argument = found.get(2).and_then(|name| match name.as_str().parse::<usize>() {
@@ -85,4 +93,10 @@ impl Expander<'_> {
         });
         Ok(is_plain.then(|| text.trim().lines().map(str::trim_start).collect::<Vec<_>>().join("\n")))
     }
+}
+
+/// Whether all that it shows is shown only to the site's authors.
+fn is_for_previews(template: &str) -> bool {
+    regex!(r"^\s*\{\{-?\s*if (?:not hugo\.IsProduction|\S*\.Is(?:Server|Development))\b").is_match(template)
+        && !template.contains("else")
 }
