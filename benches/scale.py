@@ -61,7 +61,7 @@ def measure(footnote: Footnote, pages: int, url: str) -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--binary", type=Path, help="footnote, instead of a release build")
-    parser.add_argument("--passages", type=int, default=50_000, help="in the larger collection")
+    parser.add_argument("--passages", type=int, default=100_000, help="in the larger collection")
     options = parser.parse_args()
     binary = (options.binary or build("build", "--bin", "footnote")).resolve()
     pages = options.passages // SECTIONS

@@ -11,7 +11,8 @@ use usearch::{IndexOptions, MetricKind, ScalarKind};
 
 use crate::models::{dot, unit_length};
 
-const VECTORS_PER_SHARD: usize = 8000;
+/// Smaller shards are built faster and searched slower.
+const VECTORS_PER_SHARD: usize = 15_000;
 /// Twice this takes half as long again, and adds 0.003 to the recall.
 const LINKING_BREADTH: usize = 64;
 /// Of a search, over all shards and in each.
