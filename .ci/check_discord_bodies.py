@@ -81,11 +81,12 @@ def as_the_spec_has_it(body: Json) -> Json:
         return [as_the_spec_has_it(item) for item in body]
     if not isinstance(body, dict):
         return body
-    body = dict(body)
+    body = {key: as_the_spec_has_it(value) for key, value in body.items()}
     if str(permissions := body.get("default_member_permissions")).isdecimal():
         body["default_member_permissions"] = int(str(permissions))
-    if files := body.get("attachments"):
-        body["attachments"] = [{**file, "id": str(file["id"])} for file in files]
+    for key in ("attachments", "default_values"):
+        if items := body.get(key):
+            body[key] = [{**item, "id": str(item["id"])} for item in items]
     return body
 
 

@@ -35,9 +35,12 @@ async fn handle(
 ) -> Response {
     let path = uri.path().strip_prefix("/api/v10").unwrap_or("/unversioned").replace("%40", "@");
     let (body, file) = read_body(&headers, &body);
-    record(&method, &path, &body);
     let is_authorised =
         headers.get(header::AUTHORIZATION).is_some_and(|value| *value == format!("Bot {TOKEN}"));
+    // Attachments come from another host than the API, and without the token.
+    if is_authorised || path != "/unversioned" {
+        record(&method, &path, &body);
+    }
     let application = APPLICATION_ID.to_string();
     shared.change(|state| {
         let outcome = match (method.as_str(), &path.split('/').skip(1).collect::<Vec<_>>()[..]) {
