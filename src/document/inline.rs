@@ -59,6 +59,12 @@ pub(crate) fn code(content: &str) -> String {
     format!("{ticks}{padding}{content}{padding}{ticks}")
 }
 
+/// Wraps `code` in a fence that it can't close.
+pub(crate) fn fenced(language: &str, code: &str) -> String {
+    let fence = "`".repeat((longest_backtick_run(code) + 1).max(3));
+    format!("{fence}{language}\n{code}\n{fence}")
+}
+
 /// The text with its code spans unwrapped.
 pub(crate) fn without_backticks(text: &str) -> String {
     spans(text).into_iter().map(|(Span::Text(part) | Span::Code(part))| part).collect()
@@ -69,7 +75,7 @@ pub(crate) fn shortened(text: &str, chars: usize) -> String {
     text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-pub(crate) fn longest_backtick_run(text: &str) -> usize {
+fn longest_backtick_run(text: &str) -> usize {
     backtick_runs(text).iter().map(Range::len).max().unwrap_or(0)
 }
 

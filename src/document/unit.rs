@@ -136,7 +136,6 @@ impl std::fmt::Display for Unit {
             return write!(formatter, "**{}**", self.text);
         }
         let Kind::Code { language } = &self.kind else { return formatter.write_str(&self.text) };
-        let fence = "`".repeat((inline::longest_backtick_run(&self.text) + 1).max(3));
-        write!(formatter, "{fence}{language}\n{}\n{fence}", self.text)
+        formatter.write_str(&inline::fenced(language, &self.text))
     }
 }

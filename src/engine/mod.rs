@@ -35,8 +35,7 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 use tokio::runtime::Handle;
 
-use crate::config::Versions;
-use crate::config::{Config, Settings};
+use crate::config::{Config, Settings, Versions};
 use crate::error::Error;
 use crate::index::{Database, Index, Snapshot};
 use crate::locale::{Language, Wording};

@@ -169,7 +169,10 @@ impl Publisher<'_> {
                 None if entries.is_empty() => (None, Vec::new()),
                 None => {
                     // Reading every vector is a chance to mend the store of any that it has lost.
-                    changes.embedded += embed_missing(store, &pages, entries.iter().collect(), embedding)?;
+                    if new.len() < entries.len() {
+                        changes.embedded +=
+                            embed_missing(store, &pages, entries.iter().collect(), embedding)?;
+                    }
                     let graph = build_graph(store, &entries)?;
                     let pieces = store.save_graph(&graph.to_bytes()?)?;
                     (Some(graph), pieces)

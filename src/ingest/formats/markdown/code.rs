@@ -33,8 +33,12 @@ pub(super) fn ranges(text: &str) -> Vec<Range<usize>> {
 }
 
 /// `spans` are in order.
+pub(super) fn span_at(spans: &[Range<usize>], at: usize) -> Option<&Range<usize>> {
+    spans.get(spans.partition_point(|span| span.end <= at)).filter(|span| span.contains(&at))
+}
+
 pub(super) fn is_within(spans: &[Range<usize>], at: usize) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= at)).is_some_and(|span| span.contains(&at))
+    span_at(spans, at).is_some()
 }
 
 /// The matches that don't begin in `code`. One that does is not skipped whole, as it may reach past the code.
@@ -46,10 +50,7 @@ pub(super) fn matches_outside<'a>(
     let (mut matches, mut from) = (Vec::new(), 0);
     while let Some(found) = pattern.captures_at(text, from) {
         let whole = found.get_match();
-        match code
-            .get(code.partition_point(|span| span.end <= whole.start()))
-            .filter(|span| span.contains(&whole.start()))
-        {
+        match span_at(code, whole.start()) {
             Some(span) => from = span.end,
             None => {
                 from = whole.end();
@@ -74,8 +75,7 @@ pub(super) fn replace_outside(
     replaced + &text[end..]
 }
 
-/// A fence that the code can't close.
+/// Without the blank lines around it.
 pub(crate) fn fenced(language: &str, code: &str) -> String {
-    let fence = "`".repeat((inline::longest_backtick_run(code) + 1).max(3));
-    format!("{fence}{language}\n{}\n{fence}", code.trim_matches('\n'))
+    inline::fenced(language, code.trim_matches('\n'))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::code::fenced;
+use super::code::{fenced, span_at};
 use super::containers::label_line;
 use super::fences::Fences;
 use super::props::Props;
@@ -80,8 +80,7 @@ impl Stripper<'_> {
         while let Some(found) = line.get(at..).and_then(|rest| rest.find(['<', '{', '\\'])) {
             let start = at + found;
             self.stripped.push_str(&text[at..start]);
-            let span =
-                code.get(code.partition_point(|span| span.end <= start)).filter(|span| span.contains(&start));
+            let span = span_at(&code, start);
             let rest = &text[start..text.floor_char_boundary(start + LONGEST_TAG_BYTES)];
             let taken = match rest.as_bytes()[0] {
                 _ if span.is_some() => None,

@@ -1,6 +1,7 @@
 //! Liquid, as Jekyll and GitBook use it. Jinja's and Markdoc's tags look the same.
 
-use super::{Element, Expander, Piece};
+use super::syntax::is_condition;
+use super::{Element, Expander, Piece, flush_left};
 use crate::config::Generator;
 use crate::ingest::anchors::Slugs;
 use crate::ingest::formats::markdown::render::{Dialect, to_html};
@@ -37,9 +38,7 @@ impl Expander<'_> {
                 format!("/{}{}", arguments.trim_start_matches('/'), if name == "link" { "" } else { ".md" })
             }
             "include" | "include_cached" | "include_relative" => self.liquid_include(element)?,
-            _ if element.inside.is_some()
-                && (["unless", "case"].contains(&name) || (name.starts_with("if") && name != "iframe")) =>
-            {
+            _ if element.inside.is_some() && (["unless", "case"].contains(&name) || is_condition(name)) => {
                 self.branch(element)?
             }
             _ if name.starts_with('$') => self.variable(name).unwrap_or_default().to_owned(),
@@ -71,16 +70,11 @@ impl Expander<'_> {
             .map(str::to_owned);
         let text = match given {
             Some(given) if !self.origin.includes.has(&target, self.file()) => given,
-            _ => self.include(&target, None)?.unwrap_or_default(),
+            _ => self.include(&target, None)?,
         };
         self.locals = outer;
-        // Indented HTML would be taken for code.
         let is_html = name.ends_with(".html") && !text.contains("<pre") && !text.contains("```");
-        Ok(if is_html {
-            text.trim().lines().map(str::trim_start).collect::<Vec<_>>().join("\n")
-        } else {
-            text.trim_end().to_owned()
-        })
+        Ok(if is_html { flush_left(&text) } else { text.trim_end().to_owned() })
     }
 
     fn repeat(&mut self, element: &Element) -> anyhow::Result<String> {
@@ -96,7 +90,7 @@ impl Expander<'_> {
             }
             return Ok(String::new());
         };
-        let mut written = String::new();
+        let (mut written, body) = (String::new(), inside.branches()[0].1);
         let number = |key: &str| list.split_once(key)?.1.split_whitespace().next()?.parse::<usize>().ok();
         let positions = (number("offset:").unwrap_or(0)..members.names().len())
             .take(number("limit:").unwrap_or(usize::MAX));
@@ -106,7 +100,7 @@ impl Expander<'_> {
                 members.get(&position).map(str::to_owned),
                 &members.below(&position),
             );
-            written += &self.span(inside.branches()[0].1, None)?;
+            written += &self.span(body, None)?;
             limits::check_size(self.bytes + written.len(), limits::TEXT_BYTES)?;
             limits::check_time()?;
         }

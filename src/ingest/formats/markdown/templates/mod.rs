@@ -176,17 +176,17 @@ impl Expander<'_> {
     }
 
     /// Another file as a template, or as it is if it is code in `language`.
-    fn include(&mut self, target: &str, language: Option<&str>) -> anyhow::Result<Option<String>> {
+    fn include(&mut self, target: &str, language: Option<&str>) -> anyhow::Result<String> {
         let Some(included) = self.origin.includes.read(target, self.file(), self.files.len() - 1)? else {
-            return Ok(None);
+            return Ok(String::new());
         };
         if let Some(language) = language {
-            return Ok(Some(code::fenced(language, &included.text)));
+            return Ok(code::fenced(language, &included.text));
         }
         self.files.push(included.file);
         let text = self.document(front_matter::split(&included.text).1);
         self.files.pop();
-        text.map(Some)
+        text
     }
 
     fn variable(&self, name: &str) -> Option<&str> {
@@ -232,4 +232,9 @@ fn unindented(body: &str) -> String {
     let lines: Vec<&str> =
         [first.trim()].into_iter().chain(rest.lines().map(|line| dedent(line, margin))).collect();
     lines.join("\n").trim_matches('\n').to_owned()
+}
+
+/// Indented HTML would be taken for code.
+fn flush_left(html: &str) -> String {
+    html.trim().lines().map(str::trim_start).collect::<Vec<_>>().join("\n")
 }

@@ -3,7 +3,7 @@
 use regex::Captures;
 
 use super::syntax::Kind;
-use super::{Element, Expander, Piece, unindented};
+use super::{Element, Expander, Piece, flush_left, unindented};
 use crate::ingest::formats::markdown::code::fenced;
 
 impl Expander<'_> {
@@ -37,7 +37,7 @@ impl Expander<'_> {
                 let is_code = props.is_set("code") || !regex!(r"\.(?:md|html|txt)$").is_match(target);
                 let language =
                     props.get(&["lang", "language"]).or(target.rsplit('.').next()).filter(|_| is_code);
-                Piece::Block(None, self.include(target, language)?.unwrap_or_default())
+                Piece::Block(None, self.include(target, language)?)
             }
             ("tab" | "card", Some(_)) => {
                 // Hextra lists the labels on the parent, and Docsy's tabs hold bare code unless told otherwise.
@@ -91,7 +91,7 @@ impl Expander<'_> {
             });
             setting.or(argument).unwrap_or_default().to_owned()
         });
-        Ok(is_plain.then(|| text.trim().lines().map(str::trim_start).collect::<Vec<_>>().join("\n")))
+        Ok(is_plain.then(|| flush_left(&text)))
     }
 }
 

@@ -62,14 +62,9 @@ pub(super) fn tags<'a>(
                 tags[start].reach = Some(position - start);
             }
         } else if part(6).or(part(12)).is_none() {
-            // Sites add conditions of their own, such as `ifversion`, which `endif` ends too.
-            open.entry(if kind == Kind::Liquid && name.starts_with("if") && name != "iframe" {
-                "if"
-            } else {
-                name
-            })
-            .or_default()
-            .push(position);
+            open.entry(if kind == Kind::Liquid && is_condition(name) { "if" } else { name })
+                .or_default()
+                .push(position);
         }
         // A dash inside a bracket takes the spaces beside it.
         let (whole, earliest) = (found.get_match(), tags.last().map_or(0, |last| last.range.end));
@@ -137,4 +132,9 @@ impl<'a> Span<'a> {
             position += 1 + self.inside(position).map_or(0, |inside| inside.tags.len() + 1);
         }
     }
+}
+
+/// Sites add conditions of their own, such as `ifversion`, which `endif` ends too.
+pub(super) fn is_condition(name: &str) -> bool {
+    name.starts_with("if") && name != "iframe"
 }
