@@ -119,7 +119,7 @@ impl Scene {
         self.ai.chat_requests().iter().map(openai::stages::prompt).collect()
     }
 
-    /// Gives the bot the time to do what it should not. Each of these takes it more work than any message does.
+    /// Gives the bot the time to do what it should not. A message may take longer, so this orders nothing.
     fn settle(&self) {
         for _ in 0..3 {
             self.discord.invoke(admin("set role").option("role", STAFF_ROLE).option("listed", false));

@@ -1,5 +1,7 @@
 //! Mentions, threads, forums and the "Ask the docs" menu.
 
+use sqlx::{Connection, SqliteConnection, sqlite::SqliteConnectOptions};
+
 use crate::discord::Route;
 use crate::*;
 
@@ -73,7 +75,7 @@ fn it_leaves_a_thread_once_staff_have_posted_until_it_is_mentioned() {
         assert_contains(scene.discord.next_in(thread).description(), "every night at two");
 
         scene.discord.say(speaker(Invocation::message("I'll take it from here.").in_channel(thread)));
-        scene.settle();
+        wait_until_left(&scene, thread);
         scene.discord.say(Invocation::message(QUESTION).in_channel(thread));
         scene.assert_silent_in(thread);
         scene.discord.say(mention(BACKUPS).in_channel(thread));
@@ -110,7 +112,7 @@ fn staff_who_answer_a_post_first_are_not_talked_over() {
     let thread = post(&scene, "Help", QUESTION);
     scene.ai.wait_until_held(1);
     scene.discord.say(staff(Invocation::message("It is 8080.").in_channel(thread)));
-    scene.settle();
+    wait_until_left(&scene, thread);
     scene.ai.release();
     assert!((0..500).any(|_| scene.discord.invoke(admin("stats")).text().contains("Questions: 1")));
     scene.assert_silent_in(thread);
@@ -146,4 +148,21 @@ fn a_direct_message_needs_no_mention() {
     let scene = Scene::new("discord.allow_dms = true");
     scene.discord.say(Invocation::message(QUESTION).in_dm());
     assert_contains(scene.discord.next_in(direct_channel(1)).description(), "port 8080");
+}
+
+/// Messages are dealt with side by side, and the bot leaves without a word, so only the ledger tells when it has.
+fn wait_until_left(scene: &Scene, thread: u64) {
+    let file = scene.project.path(".footnote/ledger/ledger.sqlite");
+    let waiting = async {
+        let mut ledger = SqliteConnection::connect_with(&SqliteConnectOptions::new().filename(file)).await?;
+        let has_left = "SELECT json_extract(body, '$.left') FROM threads WHERE id = ?";
+        for _ in 0..3000 {
+            if sqlx::query_scalar(has_left).bind(thread.to_string()).fetch_one(&mut ledger).await? {
+                return ledger.close().await;
+            }
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        }
+        panic!("the bot stayed in the thread");
+    };
+    tokio::runtime::Runtime::new().unwrap().block_on(waiting).unwrap();
 }
