@@ -99,6 +99,10 @@ fn chat_holds_a_conversation_alone_and_through_a_running_bot() {
     }
     let _bot = Bot::start(&project, &discord);
     assert_eq!(chat(), alone);
+    for word in ["exit", "quit"] {
+        let said = project.run_typing(&["chat"], &format!("hi\n{word}\n{QUESTION}\n")).success().stdout;
+        assert!(said.contains("Ask me a question") && !said.contains("port 8080"), "{word}: {said}");
+    }
 }
 
 #[test]
