@@ -7,6 +7,7 @@ pub(crate) mod encoding;
 pub(crate) mod inline;
 mod link;
 mod passage;
+mod provenance;
 pub(crate) mod provision;
 mod sentences;
 mod unit;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use link::Link;
 pub(crate) use passage::{Passage, cut_into_passages};
+pub(crate) use provenance::{PageKind, Provenance, SOLUTION};
 pub(crate) use unit::{Kind, Unit, lay_out, plain_text, units_of};
 pub(crate) use window::Window;
 
@@ -34,6 +36,8 @@ pub(crate) struct Page {
     pub version: Option<String>,
     pub sections: Vec<Section>,
     pub links: Vec<Link>,
+    /// `None` for documentation, which counts as today's.
+    pub provenance: Option<Provenance>,
 }
 
 /// What stands between one heading and the next.

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::entries::Keys;
-use crate::document::{Link, Page, Passage, cut_into_passages, inline};
+use crate::document::{Link, Page, PageKind, Passage, Provenance, cut_into_passages, inline};
 
 pub(super) type Digest = [u8; 32];
 
@@ -21,6 +21,8 @@ pub(crate) struct StoredPage {
     /// Not written when empty, so that a record without links is the same as in the first release.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub links: Vec<Link>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
     #[serde(skip)]
     pub(super) digest: Digest,
     /// A hash of the page that gives this when it is cut.
@@ -34,8 +36,9 @@ pub(crate) struct StoredPage {
 impl StoredPage {
     pub(crate) fn cut(page: Page) -> anyhow::Result<Self> {
         let passages = cut_into_passages(&page);
-        let Page { path, source, title, link, version, links, .. } = page;
-        Self { path, source, title, link, version, passages, links, ..Self::default() }.with_digest()
+        let Page { path, source, title, link, version, links, provenance, .. } = page;
+        Self { path, source, title, link, version, passages, links, provenance, ..Self::default() }
+            .with_digest()
     }
 
     /// Gives `stored` itself if that is what cutting the page would give.
@@ -56,7 +59,32 @@ impl StoredPage {
     }
 
     pub(super) fn with_digest(self) -> anyhow::Result<Self> {
-        Ok(Self { digest: blake3::hash(&postcard::to_stdvec(&self)?).into(), ..self })
+        Ok(Self { digest: blake3::hash(&self.to_record()?).into(), ..self })
+    }
+
+    /// A record has no field names, so only the fields at its end can be left out.
+    pub(super) fn to_record(&self) -> postcard::Result<Vec<u8>> {
+        let Self { path, source, title, link, version, passages, links, provenance, .. } = self;
+        match provenance {
+            Some(_) => {
+                postcard::to_stdvec(&(path, source, title, link, version, passages, links, provenance))
+            }
+            None => postcard::to_stdvec(self),
+        }
+    }
+
+    pub(super) fn from_record(record: &[u8], digest: Digest) -> postcard::Result<Self> {
+        // The zeros read as the fields that were left out, and are ignored otherwise.
+        Ok(Self { digest, ..postcard::from_bytes(&[record, &[0, 0]].concat())? })
+    }
+
+    pub(crate) fn is_thread(&self) -> bool {
+        self.provenance.is_some_and(|provenance| provenance.kind == PageKind::Thread)
+    }
+
+    /// Whether it is one question with its answer: a thread or a staff answer.
+    pub(crate) fn is_solved_case(&self) -> bool {
+        self.provenance.is_some_and(|provenance| provenance.kind != PageKind::ReleaseNotes)
     }
 
     /// Changes whenever the page's text or address does. Staff answers store it, so it leaves out the links, and

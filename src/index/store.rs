@@ -78,9 +78,7 @@ impl Store {
 
     pub(super) fn pages(&self, manifest: &Manifest) -> anyhow::Result<Vec<Arc<StoredPage>>> {
         let page = |digest: &Digest| {
-            // The zero reads as an empty list of links where the record has none, and is ignored otherwise.
-            let record = [&read(&self.pages, digest)?[..], &[0]].concat();
-            anyhow::Ok(Arc::new(StoredPage { digest: *digest, ..postcard::from_bytes(&record)? }))
+            anyhow::Ok(Arc::new(StoredPage::from_record(&read(&self.pages, digest)?, *digest)?))
         };
         manifest
             .pages
@@ -134,7 +132,7 @@ impl Store {
     ) -> anyhow::Result<()> {
         let stored: HashSet<Digest> = self.manifest()?.unwrap_or_default().pages.into_iter().collect();
         for page in pages.filter(|page| !stored.contains(&page.digest)) {
-            self.pages.insert(page.digest, postcard::to_stdvec(page)?)?;
+            self.pages.insert(page.digest, page.to_record()?)?;
         }
         self.database.flush()?;
         self.database.insert(&self.collection, postcard::to_stdvec(manifest)?)?;

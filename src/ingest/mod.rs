@@ -25,6 +25,7 @@ mod paths;
 mod site;
 #[cfg(test)]
 mod tests;
+pub(crate) mod thread;
 mod values;
 mod web;
 

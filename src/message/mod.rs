@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use attachment::Attachment;
 pub(crate) use parts::{asking_paragraphs, asks_something, error_lines, prose};
-use secrets::without_secrets;
+pub(crate) use secrets::without_secrets;
 pub(crate) use small_talk::SmallTalk;
 
 /// Of a longer conversation, the latest count.
@@ -111,7 +111,7 @@ fn cleaned(text: &str) -> String {
     without_secrets(&text.trim().nfc().collect::<String>())
 }
 
-fn without_middle(text: &str, chars: usize) -> String {
+pub(crate) fn without_middle(text: &str, chars: usize) -> String {
     let letters: Vec<char> = text.chars().collect();
     if letters.len() <= chars {
         return text.to_owned();

@@ -36,7 +36,7 @@ static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
 
 static LONG_RUN: LazyLock<Regex> = LazyLock::new(|| pattern(&[r"[A-Za-z0-9_+/=.-]{24,}"]));
 
-pub(super) fn without_secrets(text: &str) -> String {
+pub(crate) fn without_secrets(text: &str) -> String {
     let text = WELL_KNOWN.replace_all(text, LEFT_OUT);
     let text = LABELLED.replace_all(&text, |found: &Captures| {
         let mut parts = found.iter().skip(1).flatten().map(|part| part.as_str());
