@@ -84,7 +84,7 @@ impl Understanding {
         headings: Vec<String>,
         snapshot: &Snapshot,
     ) -> anyhow::Result<Self> {
-        let passage = |(number, heading)| NumberedPassage { number, heading, text: String::new() };
+        let passage = |(number, heading)| NumberedPassage { number, heading, ..NumberedPassage::default() };
         let variables = Variables {
             passages: (1..).zip(headings).map(passage).collect(),
             ..Variables::of(message, snapshot.language.english_name())

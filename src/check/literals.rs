@@ -1,9 +1,6 @@
 //! Names and numbers, which we can look for letter for letter.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
-
-use regex::Regex;
 
 use super::Premise;
 use super::numbers::{Number, numbers, unstated};
@@ -11,12 +8,7 @@ use crate::document::Unit;
 use crate::document::inline::{self, Span};
 use crate::index::fold;
 use crate::locale::Language;
-
-/// Names that an example makes up for the reader to replace.
-pub(super) static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(my|your|some|other|example|foo|bar|baz)|^(name|value|path|to|true|false)$")
-        .expect("a valid pattern")
-});
+use crate::retrieve::PLACEHOLDER;
 
 /// The names and numbers of the passages and of the asker.
 pub(super) struct Vocabulary {

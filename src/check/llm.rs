@@ -117,6 +117,7 @@ impl Checker<'_> {
             number: position + 1,
             heading: premises[position].heading.clone(),
             text: premises[position].markdown(),
+            is_dated: premises[position].is_dated,
         };
         let variables = Variables {
             passages: order.iter().map(passage).collect(),

@@ -1,7 +1,6 @@
 //! Checks statements against passages: literals by us, then one call to the LLM, and failing that the
 //! local models.
 
-mod links;
 mod literals;
 mod llm;
 mod local;
@@ -36,11 +35,18 @@ pub(crate) struct Premise<'a> {
     /// As the local models do.
     pub topic: String,
     pub units: &'a [Unit],
+    pub is_dated: bool,
 }
 
 impl<'a> From<&'a Excerpt> for Premise<'a> {
     fn from(excerpt: &'a Excerpt) -> Self {
-        Self { heading: excerpt.hit.heading(), topic: excerpt.hit.topic(), units: &excerpt.units }
+        let Excerpt { hit, units } = excerpt;
+        Self {
+            heading: hit.dated_heading(),
+            topic: hit.topic(),
+            units,
+            is_dated: hit.page.provenance.is_some(),
+        }
     }
 }
 

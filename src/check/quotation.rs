@@ -60,7 +60,12 @@ mod tests {
     fn a_quotation_is_found_only_word_for_word() {
         let page = "Boats must book. The fee is `3` euros a night.\n\n1. Call ahead.\n2. Pay there.\n\n船は予約が必要です。";
         let units = units_of(&markdown_blocks(page));
-        let premises = [Premise { heading: "Harbour rules".into(), topic: String::new(), units: &units }];
+        let premises = [Premise {
+            heading: "Harbour rules".into(),
+            topic: String::new(),
+            units: &units,
+            is_dated: false,
+        }];
         let found = |quotation| locate(quotation, &premises, &[0]).map(|window| Vec::from_iter(window.units));
         assert_eq!(found("the fee is 3 euros"), Some(vec![1]));
         assert_eq!(found("Boats must book … a night"), Some(vec![0, 1]));

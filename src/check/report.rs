@@ -1,6 +1,5 @@
 //! What the check makes of each statement of a draft, and of the whole.
 
-use super::links::unknown_link;
 use super::literals::Vocabulary;
 use super::llm::{Basis, Fit, Judgement};
 use super::statements::{in_context, is_lead_in};
@@ -9,7 +8,7 @@ use crate::confidence::{Outcome, Signals, signals};
 use crate::document::Unit;
 use crate::draft::{Statement, declines};
 use crate::message::Message;
-use crate::retrieve::gives_orders;
+use crate::retrieve::{gives_orders, unknown_link};
 
 /// Entailment models doubt many correct paraphrases, so only under this chance of support is there a fault.
 const UNFOUNDED: f64 = 0.1;

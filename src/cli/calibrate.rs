@@ -4,15 +4,27 @@ use std::path::PathBuf;
 
 use anyhow::ensure;
 
-use super::eval::{Sets, ensure_replayed_whole, settings_for};
+use super::eval::{Sets, export_unanswered, settings_for};
 use super::task::Task;
-use super::{Output, perform, tables};
+use super::{Output, backtest, perform, tables};
 use crate::config::{Config, Flags, Fraction, Policy};
 use crate::engine::write_calibration;
 use crate::eval::{Fitting, Harness, Run, Set, calibrate, fit_signals};
 
 const FOR_SETS: [&str; 8] =
     ["paths", "llm_replies", "judge", "judge_model", "quote", "signals", "max_error", "from_scratch"];
+
+const NOT_FOR_DOCS: [&str; 9] = [
+    "paths",
+    "signals",
+    "max_error",
+    "from_scratch",
+    "out",
+    "from_signals",
+    "from_feedback",
+    "apply",
+    "undo",
+];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
@@ -39,12 +51,24 @@ pub(super) struct Arguments {
     /// Go back to the calibration before the last change
     #[arg(long, conflicts_with_all = FOR_SETS, conflicts_with_all = ["from_feedback", "apply", "out"])]
     undo: bool,
-    #[command(flatten)]
+    /// Have the LLM invent help requests from the documents, in place of sets, and report how those are answered
+    #[arg(long, conflicts_with_all = NOT_FOR_DOCS)]
+    from_docs: bool,
+    #[command(flatten, next_help_heading = "With --from-docs")]
+    pub(super) course: backtest::Course,
+    #[command(flatten, next_help_heading = None)]
     output: Output,
 }
 
 pub(super) async fn run(arguments: Arguments, config: Config, flags: &Flags) -> anyhow::Result<()> {
-    if arguments.undo {
+    ensure!(
+        arguments.from_docs || !arguments.course.is_set(),
+        "--cases, --dry-run, --restart and --report go with --from-docs"
+    );
+    if arguments.from_docs {
+        let arguments = backtest::Arguments::for_docs(arguments.course, &arguments.sets, arguments.output);
+        backtest::run(arguments, true, config.0, flags).await
+    } else if arguments.undo {
         perform(Task::UndoCalibration, arguments.output, config, flags).await?.print()
     } else if arguments.from_feedback {
         perform(Task::LearnFromFeedback { apply: arguments.apply }, arguments.output, config, flags)
@@ -75,7 +99,8 @@ async fn fit_to_sets(
         "--max-error must be above 0 and below 1, such as 0.1"
     );
     let sets: Vec<Set> = arguments.sets.read(flags)?.into_iter().map(Set::without_drafts).collect();
-    let harness = Harness { llm_checks_claims: false, ..arguments.sets.harness(&mut settings, false)? };
+    let requests = arguments.course.llm_requests.as_deref();
+    let harness = Harness { llm_checks_claims: false, ..arguments.sets.harness(&mut settings, requests)? };
     let (mut runs, mut last_engine) = (Vec::new(), None);
     for set in &sets {
         // Two sets may share their documents, and so an index.
@@ -84,7 +109,9 @@ async fn fit_to_sets(
         runs.push(Run::of(set, &engine, &harness).await?);
         last_engine = Some(engine);
     }
-    ensure_replayed_whole(harness.batch.as_ref())?;
+    if export_unanswered(harness.batch.as_ref(), requests, arguments.output)? {
+        return Ok(());
+    }
     arguments.sets.write_signals(&runs)?;
     let Some(engine) = last_engine else { return Ok(()) };
     settings.language = engine.settings().language;

@@ -28,8 +28,7 @@ pub(super) async fn run(settings: Settings, flags: &Flags) -> anyhow::Result<()>
         if text.is_empty() {
             continue;
         }
-        let mut turn = request(Task::Chat { text, before: before.clone() })?;
-        turn.is_reload_wanted = false;
+        let turn = request(Task::Chat { text, before: before.clone() })?.without_reload();
         match perform(turn).await {
             Ok(printout) => {
                 say(&format!("\n{}", printout.failure.unwrap_or(printout.text)))?;

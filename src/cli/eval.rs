@@ -38,16 +38,16 @@ pub(super) struct Sets {
     paths: Vec<PathBuf>,
     /// Call no LLM, and take its replies from this output of a batch; may be repeated
     #[arg(long, value_name = "FILE")]
-    llm_replies: Vec<PathBuf>,
+    pub(super) llm_replies: Vec<PathBuf>,
     /// Have the LLM grade each answer by its meaning, as right, partly right or wrong
     #[arg(long)]
     judge: bool,
     /// Have this model of the same server do that
     #[arg(long, value_name = "MODEL")]
-    judge_model: Option<String>,
+    pub(super) judge_model: Option<String>,
     /// Answer by quoting although there is an LLM, which then only judges
     #[arg(long)]
-    quote: bool,
+    pub(super) quote: bool,
     /// Write the signals and verdicts that a calibration is fitted on, without any text
     #[arg(long, value_name = "FILE")]
     signals: Option<PathBuf>,
@@ -61,13 +61,17 @@ impl Sets {
     }
 
     /// With `--quote`, it takes the LLM out of `settings`.
-    pub(super) fn harness(&self, settings: &mut Settings, is_exporting: bool) -> anyhow::Result<Harness> {
-        let is_replayed = is_exporting || !self.llm_replies.is_empty();
-        let batch = is_replayed.then(|| Batch::new(&self.llm_replies).map(Arc::new)).transpose()?;
+    pub(super) fn harness(
+        &self,
+        settings: &mut Settings,
+        requests: Option<&Path>,
+    ) -> anyhow::Result<Harness> {
+        let batch = open_batch(&self.llm_replies, requests)?;
         let replayed = |settings: &config::Llm| batch.as_ref().map(|batch| batch.llm(settings)).transpose();
         let mut judge = None;
         if self.judge || self.judge_model.is_some() {
-            let model = self.judge_model.clone().or(settings.llm.model.clone());
+            let model =
+                self.judge_model.clone().or(settings.llm.judge_model.clone()).or(settings.llm.model.clone());
             let settings = config::Llm { model, ..settings.llm.clone() };
             let llm = replayed(&settings)?.or(remote_llm(&settings, &Handle::current())?);
             let llm = llm.context("a judge needs an LLM; set FOOTNOTE_LLM_URL, or pass --llm-requests")?;
@@ -95,13 +99,40 @@ pub(super) fn settings_for(set: &Set, settings: &Settings, flags: &Flags) -> Set
     settings
 }
 
-pub(super) fn ensure_replayed_whole(batch: Option<&Arc<Batch>>) -> anyhow::Result<()> {
-    let unanswered = batch.map_or(0, |batch| batch.unanswered());
-    ensure!(
-        unanswered == 0,
-        "{unanswered} requests have no reply; run `footnote eval` with --llm-requests FILE to get them"
-    );
-    Ok(())
+/// `None` if the LLM is to be live.
+pub(super) fn open_batch(replies: &[PathBuf], requests: Option<&Path>) -> anyhow::Result<Option<Arc<Batch>>> {
+    let batch =
+        (requests.is_some() || !replies.is_empty()).then(|| Batch::new(replies).map(Arc::new)).transpose()?;
+    let is_input =
+        |file: &Path| replies.iter().any(|replies| replies.canonicalize().ok() == file.canonicalize().ok());
+    ensure!(!requests.is_some_and(is_input), "--llm-requests would overwrite the replies; name another file");
+    Ok(batch)
+}
+
+/// Says whether any request has no reply yet. That is an error unless there is a `file` to write them to.
+pub(super) fn export_unanswered(
+    batch: Option<&Arc<Batch>>,
+    file: Option<&Path>,
+    output: Output,
+) -> anyhow::Result<bool> {
+    let Some(batch) = batch else { return Ok(false) };
+    let unanswered = batch.unanswered();
+    let Some(file) = file else {
+        ensure!(
+            unanswered == 0,
+            "{unanswered} requests have no reply; run this with --llm-requests FILE to get them"
+        );
+        return Ok(false);
+    };
+    batch.write_unanswered(file)?;
+    if unanswered > 0 {
+        let text = format!(
+            "{unanswered} requests are in {}. Get their replies, and run this again with --llm-replies.",
+            file.display()
+        );
+        output.print(&serde_json::json!({ "unanswered": unanswered }), |_| text)?;
+    }
+    Ok(unanswered > 0)
 }
 
 pub(super) async fn run(
@@ -111,15 +142,7 @@ pub(super) async fn run(
 ) -> anyhow::Result<()> {
     let sets = arguments.sets.read(flags)?;
     let folders = arguments.out.as_deref().map(|out| prediction_folders(out, &sets)).transpose()?;
-    let harness = arguments.sets.harness(&mut settings, arguments.llm_requests.is_some())?;
-    let batch = &harness.batch;
-    if let Some(file) = &arguments.llm_requests {
-        let is_input = |replies: &PathBuf| replies.canonicalize().ok() == file.canonicalize().ok();
-        ensure!(
-            !arguments.sets.llm_replies.iter().any(is_input),
-            "--llm-requests would overwrite the replies; name another file"
-        );
-    }
+    let harness = arguments.sets.harness(&mut settings, arguments.llm_requests.as_deref())?;
     let (mut runs, mut sweeps) = (Vec::new(), Vec::new());
     for set in &sets {
         let engine = set.open(&settings_for(set, &settings, flags), &harness).await?;
@@ -129,17 +152,9 @@ pub(super) async fn run(
         }
         runs.push(run);
     }
-    if let Some((batch, file)) = batch.as_ref().zip(arguments.llm_requests.as_ref()) {
-        batch.write_unanswered(file)?;
-        if let unanswered @ 1.. = batch.unanswered() {
-            let text = format!(
-                "{unanswered} requests are in {}. Get their replies, and run this again with --llm-replies.",
-                file.display()
-            );
-            return arguments.output.print(&serde_json::json!({ "unanswered": unanswered }), |_| text);
-        }
+    if export_unanswered(harness.batch.as_ref(), arguments.llm_requests.as_deref(), arguments.output)? {
+        return Ok(());
     }
-    ensure_replayed_whole(batch.as_ref())?;
     arguments.sets.write_signals(&runs)?;
     for (run, folder) in runs.iter().zip(folders.iter().flatten()) {
         run.write_predictions(folder)?;

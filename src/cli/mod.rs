@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, progress and logs to stderr.
 
 mod allocator;
+mod backtest;
 mod backup;
 mod calibrate;
 mod chat;
@@ -27,6 +28,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::config::{Config, Flags};
+use backtest::Course;
 use output::{Output, Printout};
 use server::Role;
 use task::{ControlRequest, Task};
@@ -97,6 +99,8 @@ enum Command {
     Eval(eval::Arguments),
     /// Fit the confidence to labelled sets
     Calibrate(calibrate::Arguments),
+    /// Replay the latest solved threads, and measure how often the answers are right
+    Backtest(backtest::Arguments),
     /// Ask for the documents and the LLM, and write a commented config file
     Init(init::Arguments),
     /// Erase what is stored of a Discord user who can no longer use /forget
@@ -130,13 +134,17 @@ pub fn main() -> ExitCode {
     let Cli { flags, log_format, command } = Cli::parse();
     let usual_levels = match &command {
         // Every request that is written out would be logged as a failure of the LLM.
-        Command::Eval(arguments) if arguments.llm_requests.is_some() => {
+        Command::Eval(eval::Arguments { llm_requests: Some(_), .. })
+        | Command::Calibrate(calibrate::Arguments { course: Course { llm_requests: Some(_), .. }, .. })
+        | Command::Backtest(backtest::Arguments { course: Course { llm_requests: Some(_), .. }, .. }) => {
             "info,footnote::engine=error,footnote::check=error,footnote::eval::judge=error"
         }
         // A line for each case would bury the figures, or the conversation.
-        Command::Eval(_) | Command::Calibrate(_) | Command::Chat | Command::Init(_) => {
-            "info,footnote::engine=warn"
-        }
+        Command::Eval(_)
+        | Command::Calibrate(_)
+        | Command::Backtest(_)
+        | Command::Chat
+        | Command::Init(_) => "info,footnote::engine=warn",
         _ => "info",
     };
     let log_format = logging::start(log_format, usual_levels);
@@ -179,6 +187,7 @@ async fn run(command: Command, flags: &Flags) -> anyhow::Result<()> {
         Command::Migrate { output } => migrate::run(config()?.0, output).await,
         Command::Eval(arguments) => eval::run(arguments, config()?, flags).await,
         Command::Calibrate(arguments) => calibrate::run(arguments, config()?, flags).await,
+        Command::Backtest(arguments) => backtest::run(arguments, false, config()?.0, flags).await,
         Command::Init(arguments) => init::run(arguments, flags).await,
         Command::Chat => chat::run(config()?.0, flags).await,
         Command::Forget { user, output } => perform(Task::Forget(user), output).await?.print(),

@@ -76,10 +76,11 @@ fn citation(source: &Source) -> String {
     format!("[{}] {}", source.n, place(&source.place()))
 }
 
-fn place(Related { page, title, section, url, version }: &Related) -> String {
+fn place(Related { page, title, section, url, version, dateline }: &Related) -> String {
     let section = if section.is_empty() { String::new() } else { format!(" › {section}") };
     let version = version.as_ref().map(|version| format!(" {version}")).unwrap_or_default();
-    format!("{title}{version}{section} ({})", url.as_ref().unwrap_or(page))
+    let dateline = dateline.as_ref().map(|dateline| format!(" · {}", dateline.label)).unwrap_or_default();
+    format!("{title}{version}{section}{dateline} ({})", url.as_ref().unwrap_or(page))
 }
 
 fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {

@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::output::{Output, Printout};
-use super::{backup, feedback, index, print};
+use super::{backtest, backup, feedback, index, print};
 use crate::config::{Flags, Location, Settings};
+use crate::eval::Batch;
 use crate::mcp::ToolCall;
 use crate::message::Message;
 use crate::service::{ChatTurn, Client, Erased, Operator, Service};
@@ -32,6 +33,7 @@ pub(super) enum Task {
         apply: bool,
     },
     UndoCalibration,
+    Backtest(backtest::Request),
     Backup {
         index_only: bool,
     },
@@ -96,7 +98,19 @@ impl ControlRequest {
         self.run(&service).await
     }
 
+    pub(super) fn without_reload(self) -> Self {
+        Self { is_reload_wanted: false, ..self }
+    }
+
     pub(super) async fn open(&self, settings: Settings) -> anyhow::Result<Arc<Service>> {
+        self.open_with(settings, None).await
+    }
+
+    pub(super) async fn open_with(
+        &self,
+        settings: Settings,
+        batch: Option<Arc<Batch>>,
+    ) -> anyhow::Result<Arc<Service>> {
         let mut settings = if self.task.is_for_one_collection() {
             settings.only_collection(&self.collection)?
         } else {
@@ -120,7 +134,7 @@ impl ControlRequest {
                 settings.state().display()
             );
         }
-        Service::open(settings).await
+        Service::open_with(settings, batch).await
     }
 
     pub(super) async fn run(self, service: &Arc<Service>) -> anyhow::Result<Printout> {
@@ -163,6 +177,13 @@ impl ControlRequest {
             Task::Index => return index::run(&self.operator(service)?, output).await,
             Task::LearnFromFeedback { apply } => {
                 feedback::calibrate(&self.operator(service)?, *apply, output).await
+            }
+            Task::Backtest(request) => {
+                let operator = self.operator(service)?;
+                if request.is_first() {
+                    operator.prepare(self.is_reload_wanted).await?;
+                }
+                return request.run(&operator, output).await;
             }
             Task::UndoCalibration => feedback::undo(&self.operator(service)?, output).await,
             Task::Backup { index_only } => return backup::make(service, *index_only, output).await,

@@ -15,8 +15,8 @@ const MEDIUM: f64 = 0.7;
 const HIGH: f64 = 0.85;
 /// Calling a false claim supported is the worst error, so that verdict needs more than even odds.
 const SUPPORTED: f64 = 0.6;
-/// Medium and no more, for what no calibrator has measured: an LLM's verdict, an incomplete check, and a
-/// provision found by its number.
+/// Medium and no more, for what no calibrator has measured: an LLM's verdict, an incomplete check, a
+/// provision found by its number, and an answer from threads alone.
 const BY_RULE: f64 = 0.75;
 /// The local models miss most real hallucinations, and can't tell whether a draft answers at all, so
 /// what only they have checked gets even odds at best.
@@ -154,6 +154,12 @@ impl Decider {
             Basis::Lookup => (BY_RULE, Some("reason-named-article")),
             Basis::LocalCheck(support) => (support.min(LOCALLY_CHECKED), Some("reason-locally-checked")),
             Basis::Check { is_complete: false } => (fitted.min(BY_RULE), Some("reason-statements-doubtful")),
+            _ if measured.rests_on_threads
+                && fitted > BY_RULE
+                && self.status(purpose) != CalibrationStatus::Own =>
+            {
+                (BY_RULE, Some("reason-threads-only"))
+            }
             Basis::Quotation | Basis::Check { is_complete: true } => (fitted, None),
         };
         let confidence = rounded(right / (right + (1.0 - right) * measured.logit_penalty.exp()));

@@ -1,9 +1,12 @@
 //! What a decision is made from, and what is made of a statement.
 
+use serde::{Deserialize, Serialize};
+
 use super::{Drafted, Level, Outcome, Purpose, Signals};
 
 /// What is known of a drafted answer.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Measurements {
     pub drafted: Drafted,
     /// Of the nearest passages, highest first.
@@ -16,10 +19,12 @@ pub(crate) struct Measurements {
     pub other_subject: Option<String>,
     /// Log odds to take off, for a reason that the signals don't know of.
     pub logit_penalty: f64,
+    /// Whether all that it cites is threads.
+    pub rests_on_threads: bool,
 }
 
 /// What an answer's confidence rests on.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Basis {
     /// The search and the excerpt.
     #[default]

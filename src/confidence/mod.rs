@@ -77,7 +77,7 @@ pub(crate) struct Decision {
 }
 
 /// What came of drafting, as far as the level depends on it.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Drafted {
     #[default]
     NoPassages,

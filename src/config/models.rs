@@ -127,6 +127,8 @@ impl Default for Rerank {
 pub(crate) struct Llm {
     pub url: Option<WebUrl>,
     pub model: Option<String>,
+    /// Another model of the same server, to grade answers in a backtest or an evaluation.
+    pub judge_model: Option<String>,
     pub key: Option<Secret>,
     /// For one call, retries included.
     pub timeout_seconds: Seconds,
@@ -152,6 +154,7 @@ impl Default for Llm {
         Self {
             url: None,
             model: None,
+            judge_model: None,
             key: None,
             timeout_seconds: Seconds::whole(60),
             concurrent: const { NonZeroUsize::new(16).unwrap() },

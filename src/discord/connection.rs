@@ -52,7 +52,8 @@ pub(super) async fn client(
 fn intents(settings: &Settings) -> GatewayIntents {
     let mut intents = GatewayIntents::GUILD_MESSAGES;
     intents.set(GatewayIntents::DIRECT_MESSAGES, settings.takes_dms());
-    intents.set(GatewayIntents::MESSAGE_CONTENT, settings.discord.message_content);
+    // Learning from a forum takes the changes to its threads and its permissions too.
+    intents.set(GatewayIntents::MESSAGE_CONTENT | GatewayIntents::GUILDS, settings.discord.message_content);
     intents
 }
 

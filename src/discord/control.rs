@@ -21,6 +21,15 @@ pub(super) enum Control {
     /// The form for the staff answer with this id, or for a new one.
     StaffAnswer(Option<Id>),
     Setup(Step),
+    /// Starts it, or applies the proposal that its report showed.
+    Backtest(Terms, Option<u32>),
+}
+
+/// Of a backtest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) struct Terms {
+    pub cases: usize,
+    pub max_error: f64,
 }
 
 /// A menu of `/admin setup`.
@@ -102,6 +111,10 @@ impl fmt::Display for Control {
             Self::ApplyCalibration(proposal) => write!(formatter, "admin:calibrate:{proposal}"),
             Self::StaffAnswer(Some(id)) => write!(formatter, "answer:edit:{id}"),
             Self::StaffAnswer(None) => formatter.write_str("answer:add"),
+            Self::Backtest(Terms { cases, max_error }, proposal) => {
+                write!(formatter, "admin:backtest:{cases}:{max_error}")?;
+                proposal.map_or(Ok(()), |proposal| write!(formatter, ":{proposal}"))
+            }
             Self::Setup(step) => write!(formatter, "admin:setup:{}", step.name()),
         }
     }
@@ -121,6 +134,13 @@ impl Control {
             ["admin", "calibrate", proposal] => proposal.parse().ok().map(Self::ApplyCalibration),
             ["admin", "setup", name] => {
                 Step::ALL.into_iter().find(|step| step.name() == name).map(Self::Setup)
+            }
+            ["admin", "backtest", cases, max_error, ref proposal @ ..] => {
+                let terms = Terms { cases: cases.parse().ok()?, max_error: max_error.parse().ok()? };
+                Some(Self::Backtest(
+                    terms,
+                    proposal.first().map(|proposal| proposal.parse()).transpose().ok()?,
+                ))
             }
             ["answer", "edit", id] => Some(Self::StaffAnswer(Some(id.parse().ok()?))),
             ["answer", "add"] => Some(Self::StaffAnswer(None)),

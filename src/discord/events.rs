@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use poise::serenity_prelude::{
     ActionRowComponent, ChannelId, ComponentInteraction, FullEvent, GuildId, Http, Interaction, MessageId,
-    ModalInteraction,
+    ModalInteraction, UserId,
 };
 
 use super::control::{Control, ReaderAction};
@@ -13,7 +13,7 @@ use super::failure::warn;
 use super::render::{ANSWER_INPUT, QUESTION_INPUT};
 use super::respond::Call;
 use super::staff::{self, Form};
-use super::{Bot, Failure, calibrating, messages, readers, setup};
+use super::{Bot, Failure, backtesting, calibrating, forums, messages, readers, setup};
 use crate::service::{Place, Spot};
 
 pub(super) async fn handle(
@@ -21,6 +21,17 @@ pub(super) async fn handle(
     event: &FullEvent,
 ) -> Result<(), Failure> {
     let (bot, http) = (&**framework.user_data, &*framework.serenity_context.http);
+    // Side by side, as neither may wait for the other: messages take their locks in the order that they come.
+    let learning = async {
+        // Without that intent, every message would be read as empty.
+        if bot.service.settings().discord.message_content {
+            forums::hear(bot, http, event).await;
+        }
+    };
+    tokio::join!(route(bot, http, framework.bot_id, event), learning).0
+}
+
+async fn route(bot: &Bot, http: &Http, me: UserId, event: &FullEvent) -> Result<(), Failure> {
     let acknowledged = AtomicBool::new(false);
     let (outcome, call) = match event {
         FullEvent::InteractionCreate { interaction: Interaction::Component(press) } => {
@@ -37,11 +48,11 @@ pub(super) async fn handle(
             return Ok(());
         }
         FullEvent::Message { new_message } => {
-            warn("a message went unanswered", messages::hear(bot, http, framework.bot_id, new_message).await);
+            warn("a message went unanswered", messages::hear(bot, http, me, new_message).await);
             return Ok(());
         }
         FullEvent::MessageUpdate { event, .. } => {
-            warn("an edit went unanswered", messages::hear_edit(bot, http, framework.bot_id, event).await);
+            warn("an edit went unanswered", messages::hear_edit(bot, http, me, event).await);
             return Ok(());
         }
         FullEvent::MessageDelete { channel_id, deleted_message_id, guild_id } => {
@@ -85,6 +96,7 @@ async fn pressed(call: &Call<'_>, press: &ComponentInteraction) -> Result<(), Fa
         }
         Some(Control::NextReview) => staff::next_review(call).await,
         Some(Control::ApplyCalibration(proposal)) => calibrating::calibrate(call, Some(proposal)).await,
+        Some(Control::Backtest(terms, proposal)) => backtesting::press(call, terms, proposal).await,
         Some(Control::Setup(step)) => setup::choose(call, step, &press.data.kind).await,
         Some(Control::StaffAnswer(_)) | None => Err(Failure::refused("refused-gone")),
     }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use poise::serenity_prelude::Http;
 use tokio::time::sleep;
 
-use super::{Bot, alerts, connection, review_channel};
+use super::{Bot, alerts, connection, forums, review_channel};
 use crate::config::Shards;
 
 const DROP_CACHES_EVERY: Duration = Duration::from_secs(600);
@@ -37,5 +37,6 @@ pub(super) async fn for_ever(bot: &Bot, http: &Http, shards: Shards) -> Infallib
         never = alerts::for_ever(bot, http, shards) => never,
         never = blank_cards => never,
         never = tell_staff => never,
+        never = forums::for_ever(bot, http) => never,
     }
 }

@@ -3,6 +3,7 @@
 mod alerts;
 mod answering;
 mod attachments;
+mod backtesting;
 mod calibrating;
 mod commands;
 mod connection;
@@ -10,6 +11,7 @@ mod control;
 mod error_hook;
 mod events;
 mod failure;
+mod forums;
 mod gateway;
 mod jobs;
 mod lookups;
@@ -54,6 +56,7 @@ struct Bot {
     attachments: attachments::Attachments,
     message_locks: messages::MessageLocks,
     lookups: Lookups,
+    forums: forums::Forums,
     in_flight: InFlight,
     /// How many times a shard has logged in.
     logins: AtomicU32,
@@ -110,6 +113,7 @@ pub(crate) async fn run(
         attachments: attachments::Attachments::new(&settings.discord)?,
         message_locks: messages::MessageLocks::default(),
         lookups: Lookups::default(),
+        forums: forums::Forums::default(),
         in_flight: InFlight::default(),
         logins: AtomicU32::new(0),
     });

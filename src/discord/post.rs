@@ -19,7 +19,7 @@ pub(super) struct Post {
     embed: Option<CreateEmbed>,
     buttons: Vec<CreateButton>,
     menus: Vec<CreateSelectMenu>,
-    file: Option<CreateAttachment>,
+    files: Vec<CreateAttachment>,
     staff_role: Option<u64>,
 }
 
@@ -42,8 +42,9 @@ impl Post {
         Self { menus, ..self }
     }
 
-    pub(super) fn with_file(self, name: &str, bytes: Vec<u8>) -> Self {
-        Self { file: Some(CreateAttachment::bytes(bytes, name)), ..self }
+    pub(super) fn with_file(mut self, name: &str, bytes: Vec<u8>) -> Self {
+        self.files.push(CreateAttachment::bytes(bytes, name));
+        self
     }
 
     /// The one ping that the bot sends.
@@ -60,7 +61,7 @@ impl Post {
     pub(super) fn final_response(self) -> EditInteractionResponse {
         let edit = EditInteractionResponse::new().allowed_mentions(self.mentions()).components(self.rows());
         let edit = edit.content(self.content).embeds(Vec::from_iter(self.embed));
-        self.file.into_iter().fold(edit, EditInteractionResponse::new_attachment)
+        self.files.into_iter().fold(edit, EditInteractionResponse::new_attachment)
     }
 
     pub(super) async fn send(self, http: &Http, channel: u64) -> serenity::Result<Spot> {
@@ -95,7 +96,7 @@ impl Post {
 
     fn message(self) -> CreateMessage {
         let message = CreateMessage::new().allowed_mentions(self.mentions()).components(self.rows());
-        message.content(self.content).embeds(Vec::from_iter(self.embed))
+        message.content(self.content).embeds(Vec::from_iter(self.embed)).add_files(self.files)
     }
 
     fn mentions(&self) -> CreateAllowedMentions {

@@ -11,6 +11,7 @@ use crate::models::{LlmSession, NumberedPassage, Task, Variables};
 use crate::retrieve::Excerpt;
 
 const REFUSAL: &str = "NO_ANSWER";
+const SECTIONS_BEFORE_A_THREAD: usize = 2;
 
 fn label(word: &str) -> Regex {
     Regex::new(&format!(r"(?m)(?:^[*_ ]*| [*_]*){word}[*_]*:[*_]* *")).expect("a valid pattern")
@@ -71,16 +72,19 @@ impl Writer<'_> {
         self.write(Task::Repair, &draft.sources, variables)
     }
 
+    /// What a manual would say on the message, from these threads.
+    pub(crate) fn paragraph(&self, threads: &[Excerpt]) -> anyhow::Result<Generated> {
+        self.write(Task::Paragraph, threads, self.variables(threads))
+    }
+
     fn variables(&self, sections: &[Excerpt]) -> Variables {
-        let passage = |(number, section): (usize, &Excerpt)| NumberedPassage {
-            number,
-            heading: section.hit.heading(),
-            text: section.text(),
-        };
-        Variables {
-            passages: (1..).zip(sections).map(passage).collect(),
-            ..Variables::of(self.message, self.language)
+        let mut passages: Vec<_> =
+            (1..).zip(sections).map(|(number, section)| section.numbered(number)).collect();
+        // A small context takes them in this order, and must have room for the best thread too.
+        if let Some(best) = sections.iter().position(|section| section.hit.page.is_solved_case()) {
+            passages[SECTIONS_BEFORE_A_THREAD.min(best)..=best].rotate_right(1);
         }
+        Variables { passages, ..Variables::of(self.message, self.language) }
     }
 
     fn write(&self, task: Task, sections: &[Excerpt], variables: Variables) -> anyhow::Result<Generated> {
@@ -89,7 +93,7 @@ impl Writer<'_> {
             !copies_the_prompt(&completion.text, &variables.passages),
             "its reply only copies the prompt"
         );
-        let texts: Vec<String> = variables.passages.into_iter().map(|passage| passage.text).collect();
+        let texts: Vec<String> = sections.iter().map(Excerpt::text).collect();
         let (mut form, mut statements) = read(&completion.text, &texts, self.message);
         if completion.cut_off && form != Form::Refusal {
             statements.pop();
@@ -184,7 +188,7 @@ mod tests {
 
     #[test]
     fn a_copy_of_the_prompt_is_no_answer() {
-        let passages = [NumberedPassage { number: 1, heading: "Server > Port".into(), text: String::new() }];
+        let passages = [NumberedPassage { number: 1, heading: "Server > Port".into(), ..Default::default() }];
         let written = [
             "[1] Server > Port\nIt is 3.",
             "<message>\nWhich?",

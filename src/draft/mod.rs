@@ -6,7 +6,8 @@ mod quote;
 mod refusal;
 
 use crate::document::{Unit, lay_out};
-use crate::retrieve::Excerpt;
+use crate::index::Snapshot;
+use crate::retrieve::{Excerpt, without_unknown_links};
 pub(crate) use generate::{Form, Generated, Writer};
 pub(crate) use markers::read_statements;
 pub(crate) use quote::{Quotation, ScoredPassage, quote};
@@ -27,17 +28,46 @@ pub(crate) struct Statement {
 }
 
 impl Draft {
-    /// Drops the sources that nothing cites, and numbers the rest in order of first use.
+    pub(crate) fn quoting(excerpt: Excerpt) -> Self {
+        let statements =
+            excerpt.units.iter().map(|unit| Statement { unit: unit.clone(), citations: vec![1] });
+        Self { statements: statements.collect(), sources: vec![excerpt] }
+    }
+
+    /// Drops the sources that nothing cites, and numbers the rest in order of first use, with threads last.
     pub(crate) fn with_cited_sources_only(mut self) -> Self {
         let mut used = Vec::new();
+        for citation in self.statements.iter().flat_map(|statement| &statement.citations) {
+            used.extend(Some(*citation).filter(|citation| !used.contains(citation)));
+        }
+        used.sort_by_key(|number| self.sources[number - 1].hit.page.is_thread());
         for citation in self.statements.iter_mut().flat_map(|statement| &mut statement.citations) {
-            let known = used.iter().position(|number| number == citation);
-            used.extend(known.is_none().then_some(*citation));
-            *citation = known.map_or(used.len(), |position| position + 1);
+            *citation = 1 + used.iter().take_while(|number| *number != citation).count();
         }
         self.statements.iter_mut().for_each(|statement| statement.citations.sort_unstable());
         self.sources = used.iter().map(|number| self.sources[number - 1].clone()).collect();
         self
+    }
+
+    /// For a quotation, all of which is from threads.
+    pub(crate) fn without_strangers_links(self, snapshot: &Snapshot) -> Self {
+        let vetted = |Statement { unit, citations }| Statement {
+            unit: without_unknown_links(unit, snapshot),
+            citations,
+        };
+        Self {
+            statements: self.statements.into_iter().map(vetted).collect(),
+            sources: self
+                .sources
+                .into_iter()
+                .map(|source| source.without_strangers_links(snapshot))
+                .collect(),
+        }
+    }
+
+    /// Call it once the sources are only those that are cited.
+    pub(crate) fn rests_on_threads(&self) -> bool {
+        !self.sources.is_empty() && self.sources.iter().all(|source| source.hit.page.is_thread())
     }
 
     /// The answer with its `[n]` markers.

@@ -5,7 +5,7 @@ use std::time::Instant;
 use tracing::Instrument;
 
 use super::turns::{Asker, Place};
-use super::{AskOptions, Core, Engine, Reply, Source, Verdict};
+use super::{Answered, AskOptions, Core, Engine, Paragraph, Reply, Source, Verdict};
 use crate::config::Limits;
 use crate::error::Error;
 use crate::message::Message;
@@ -75,8 +75,17 @@ impl Admitted {
     }
 
     /// The best sections, each once.
-    pub(crate) async fn search(self, limit: usize) -> Result<Vec<Source>, Error> {
-        self.run("search", move |core, query, _| core.search(query, limit)).await
+    pub(crate) async fn search(self, limit: usize, options: AskOptions) -> Result<Vec<Source>, Error> {
+        self.run("search", move |core, query, _| core.search(query, limit, &options)).await
+    }
+
+    /// The judged draft, for a backtest. It is counted as no reply.
+    pub(crate) async fn replay(self, options: AskOptions) -> Result<Answered, Error> {
+        self.run("replay", move |core, message, gate| core.answer(message, &options, gate)).await
+    }
+
+    pub(crate) async fn paragraph(self, options: AskOptions) -> Result<Paragraph, Error> {
+        self.run("paragraph", move |core, message, gate| core.paragraph(message, &options, gate)).await
     }
 
     async fn run<T: Send + 'static>(

@@ -5,19 +5,13 @@ use std::sync::Arc;
 use super::attempt::{Attempt, Setback};
 use super::generating::{Revision, Written, generate};
 use super::{AskOptions, Core};
-use crate::confidence::{Basis, Decision, Drafted, Measurements};
-use crate::draft::{Quotation, Writer, quote};
+use crate::confidence::Decision;
+use crate::draft::Writer;
 use crate::index::Snapshot;
 use crate::message::{Attachment, Message};
 use crate::metrics::timed;
 use crate::models::{LlmGate, LlmSession, Task, Usage, Variables};
-use crate::retrieve::Query;
 use crate::understand::Understanding;
-
-/// How many passages are weighed for a quotation. Its time grows with them.
-const WEIGHED: usize = 10;
-/// How much of a follow-up's own words the quotation must hold, for it to be about them.
-const FOLLOW_UP_COVERAGE: f32 = 0.5;
 
 /// A judged draft, before the level decides whether it is shown.
 pub(crate) struct Answered {
@@ -34,6 +28,12 @@ pub(crate) struct Answered {
     pub missed_screenshots: bool,
 }
 
+impl Answered {
+    pub(crate) fn has_llm_failed(&self) -> bool {
+        self.setback == Some(Setback::LlmFailed)
+    }
+}
+
 impl Core {
     pub(super) fn answer(
         &self,
@@ -42,7 +42,7 @@ impl Core {
         gate: &dyn LlmGate,
     ) -> anyhow::Result<Answered> {
         let (snapshot, decider, llm) = (
-            self.snapshot(&message.conversation())?,
+            self.snapshot_of(options.snapshot.as_ref(), &message.conversation())?,
             self.decider_for(options),
             self.llm_session(options, gate),
         );
@@ -63,9 +63,9 @@ impl Core {
             written = generate(&Writer { llm, message, language }, &checker, &understanding, evidence)?;
         }
         let Written { attempt, revision, setback } = written;
-        let mut attempt =
-            attempt.map_or_else(|| self.quote_in_context(message, &snapshot, &options.tried), Ok)?;
+        let mut attempt = attempt.map_or_else(|| self.quote_in_context(message, &snapshot, options), Ok)?;
         attempt.measured.logit_penalty = options.logit_penalty;
+        attempt.measured.rests_on_threads = attempt.draft.rests_on_threads();
         let decision = decider.answer(&attempt.measured);
         let removed = revision.as_ref().map_or(0, |revision| revision.removed.len());
         tracing::info!(level = ?decision.level, confidence = decision.confidence, removed, "answered");
@@ -123,62 +123,5 @@ impl Core {
             tracing::warn!("searching by the message itself, as the LLM gave no searches: {error:#}");
             own()
         }))
-    }
-
-    fn quote_in_context(
-        &self,
-        message: &Message,
-        snapshot: &Snapshot,
-        tried: &[(String, String)],
-    ) -> anyhow::Result<Attempt> {
-        if let Some(joined) = Understanding::of_follow_up(message, snapshot) {
-            let attempt = self.quote(&joined, snapshot, tried)?;
-            let sources = attempt.draft.sources.iter();
-            let quoted: String = sources
-                .map(|source| format!("{}\n{}\n", source.hit.heading(), source.plain_text()))
-                .collect();
-            let own_terms = snapshot.key_terms(&Query::new(&message.whole(), snapshot).text);
-            if own_terms.is_empty() || own_terms.coverage(&quoted) >= FOLLOW_UP_COVERAGE {
-                return Ok(attempt);
-            }
-        }
-        self.quote(&Understanding::of(message, snapshot), snapshot, tried)
-    }
-
-    fn quote(
-        &self,
-        understanding: &Understanding,
-        snapshot: &Snapshot,
-        tried: &[(String, String)],
-    ) -> anyhow::Result<Attempt> {
-        let question = understanding.question();
-        // Behind a server that hangs, waiting for one's turn would only add up the timeouts.
-        let _turn = self.settings.embeddings.url.is_none().then(|| self.single_flight.take(&question.text));
-        let mut evidence = timed("retrieve", || self.retrieve_as_asked(snapshot, &understanding.searches))?;
-        if !tried.is_empty() {
-            evidence.retain(|hit| {
-                let place = self.related(hit);
-                !tried.contains(&(place.page, place.section))
-            });
-        }
-        let Quotation { draft, signals, is_lookup, other_subject, unknown_word, passages } =
-            timed("quote", || {
-                quote(
-                    snapshot,
-                    &self.models,
-                    &evidence.reranked(&self.models, WEIGHED)?,
-                    &self.decider().selection,
-                )
-            })?;
-        let measured = Measurements {
-            drafted: if draft.sources.is_empty() { Drafted::NoPassages } else { Drafted::Cited },
-            cosines: evidence.cosines(),
-            basis: if is_lookup { Basis::Lookup } else { Basis::Quotation },
-            signals,
-            other_subject,
-            unknown_word,
-            ..Measurements::default()
-        };
-        Ok(Attempt { draft, measured, evidence, weighed: passages })
     }
 }

@@ -37,7 +37,8 @@ pub(super) fn generate(
     understanding: &Understanding,
     evidence: Evidence,
 ) -> anyhow::Result<Written> {
-    let sections = if understanding.is_chatter { Vec::new() } else { evidence.sections(checker.snapshot) };
+    let sections =
+        if understanding.is_chatter { Vec::new() } else { evidence.for_an_llm(checker.snapshot)? };
     if sections.is_empty() {
         return Ok(Written::declined(Drafted::NoPassages, evidence, None));
     }
@@ -77,9 +78,12 @@ pub(super) fn generate(
         }
         (Basis::LocalCheck(support), Signals::new())
     };
-    let measured =
-        Measurements { drafted, cosines: evidence.cosines(), basis, signals, ..Measurements::default() };
-    let attempt = Attempt { draft: draft.with_cited_sources_only(), measured, evidence, weighed: Vec::new() };
+    let draft = draft.with_cited_sources_only();
+    let solved = draft.sources.iter().filter(|source| source.hit.page.is_solved_case());
+    let mut cosines: Vec<f32> = solved.map(|source| source.hit.cosine).chain(evidence.cosines()).collect();
+    cosines.sort_by(|a, b| b.total_cmp(a));
+    let measured = Measurements { drafted, cosines, basis, signals, ..Measurements::default() };
+    let attempt = Attempt { draft, measured, evidence, weighed: Vec::new() };
     Ok(Written { attempt: Some(attempt), revision, setback: None })
 }
 
@@ -148,10 +152,15 @@ fn checked(writer: &Writer, checker: &Checker, first: &Generated) -> anyhow::Res
 
 /// `draft` still has all its sections, best first.
 fn draft_signals(draft: &Draft, form: Form, is_repaired: bool) -> Signals {
-    let best_cited = draft.statements.iter().flat_map(|statement| &statement.citations).min();
+    // Threads come after the documents however good they are, so each has its rank among its own kind.
+    let is_solved_case = |number: usize| draft.sources[number - 1].hit.page.is_solved_case();
+    let rank = |&number: &usize| {
+        (1..=number).filter(|&other| is_solved_case(other) == is_solved_case(number)).count()
+    };
+    let best_cited = draft.statements.iter().flat_map(|statement| &statement.citations).map(rank).min();
     signals([
         ("answers_part", Some(f32::from(form == Form::Part))),
         ("support_repaired", Some(f32::from(is_repaired))),
-        ("rank", best_cited.map(|&best| (best as f32).ln())),
+        ("rank", best_cited.map(|best| (best as f32).ln())),
     ])
 }

@@ -73,11 +73,11 @@ fn shortcomings(models: Models, settings: &Settings, runtime: &Handle) -> anyhow
 
 async fn try_cases(engine: &Engine) -> anyhow::Result<[bool; 3]> {
     engine.reload().await?;
-    let (answered, _) = engine.trace_question(ANSWERABLE.into()).await?;
+    let (answered, _) = engine.trace_question(ANSWERABLE.into(), engine.indexed()).await?;
     let is_answered = answered.decision.level >= Level::Medium
         && matches!(answered.attempt.measured.basis, Basis::Check { .. })
         && answered.attempt.draft.text().contains("listen_port");
-    let (declined, _) = engine.trace_question(UNANSWERABLE.into()).await?;
+    let (declined, _) = engine.trace_question(UNANSWERABLE.into(), engine.indexed()).await?;
     let is_declined = declined.setback.is_none() && declined.decision.level < Level::Medium;
     let passages = vec![("Tidewatch backups".to_owned(), units_of(&markdown_blocks(PAGES[0].1)))];
     let draft = format!("{TRUE_STATEMENT} [1] {FALSE_STATEMENT} [1]");

@@ -12,6 +12,8 @@ mod generating;
 mod health;
 mod llm_trial;
 mod options;
+mod paragraph;
+mod quoting;
 mod reading;
 mod refresh;
 mod reload;
@@ -37,7 +39,7 @@ use tokio::runtime::Handle;
 
 use crate::config::{Config, Settings, Versions};
 use crate::error::Error;
-use crate::index::{Database, Index, Snapshot};
+use crate::index::{Database, Index, Snapshot, StoredPage};
 use crate::locale::{Language, Wording};
 use crate::models::{Llm, Models, same_topic_cosine};
 use crate::retrieve::{Bridges, Glossary, Query};
@@ -50,10 +52,11 @@ pub(crate) use checkup::{check_collection, check_llm, check_sources};
 pub(crate) use generating::Revision;
 pub(crate) use health::{Check, Health};
 pub(crate) use options::AskOptions;
+pub(crate) use paragraph::Paragraph;
 pub(crate) use reading::PageText;
 pub(crate) use reload::Occasion;
 pub use reload::ReloadReport;
-pub(crate) use reply::{QuotedLink, Related};
+pub(crate) use reply::{Dateline, QuotedLink, Related};
 pub use reply::{Reply, Source, StatementVerdict, Verdict};
 pub(crate) use status::Status;
 pub(crate) use turns::Asker;
@@ -88,14 +91,24 @@ impl Engine {
         Self::open_apart(settings.state(), settings, None).await
     }
 
-    /// One for each collection, in the order of [`Settings::served`].
-    pub(crate) async fn open_all(settings: &Settings) -> anyhow::Result<Vec<Self>> {
+    /// One for each collection, in the order of [`Settings::served`]. An `llm` takes the place of the configured one.
+    pub(crate) async fn open_all(
+        settings: &Settings,
+        llm: Option<Arc<dyn Llm>>,
+    ) -> anyhow::Result<Vec<Self>> {
         let (state, served, runtime) = (settings.state(), settings.served(), Handle::current());
         blocking(move || {
             let database = Database::open(&state)?;
             served
                 .into_iter()
-                .map(|settings| Self::assemble(database.clone(), Models::new(&settings, &runtime)?, settings))
+                .map(|settings| {
+                    let models = Models::new(&settings, &runtime)?;
+                    Self::assemble(
+                        database.clone(),
+                        Models { llm: llm.clone().or(models.llm.clone()), ..models },
+                        settings,
+                    )
+                })
                 .collect()
         })
         .await
@@ -189,6 +202,19 @@ impl Engine {
         self.run(|core| core.index.match_embedder(&core.models.embedding)).await
     }
 
+    /// `base` with more pages, in memory alone. The vectors of the `earlier` result are used again.
+    pub(crate) async fn overlay(
+        &self,
+        base: Arc<Snapshot>,
+        pages: Vec<Arc<StoredPage>>,
+        earlier: Option<Arc<Snapshot>>,
+    ) -> Result<Arc<Snapshot>, Error> {
+        self.run(move |core| {
+            base.with_pages(&pages, earlier.as_deref(), &core.models.embedding).map(Arc::new)
+        })
+        .await
+    }
+
     /// For comparing questions with each other.
     pub(crate) async fn embed_questions(&self, questions: Vec<String>) -> Result<Vec<Vec<f32>>, Error> {
         self.run(move |core| core.models.embedding.queries(&questions)).await
@@ -196,8 +222,11 @@ impl Engine {
 
     /// The cosine from which two questions are on one topic.
     pub(crate) fn topic_similarity(&self) -> f64 {
-        let usual = || same_topic_cosine(&self.0.models.embedding.embedder.name());
-        self.settings().feedback.topic_similarity.map_or_else(usual, |set| set.0)
+        self.0.topic_similarity()
+    }
+
+    pub(crate) fn prompts_digest(&self) -> String {
+        self.0.models.prompts.digest()
     }
 
     pub(crate) fn settings(&self) -> &Settings {
@@ -218,10 +247,19 @@ impl Engine {
 }
 
 impl Core {
+    fn topic_similarity(&self) -> f64 {
+        let usual = || same_topic_cosine(&self.models.embedding.embedder.name());
+        self.settings.feedback.topic_similarity.map_or_else(usual, |set| set.0)
+    }
+
     /// The index, as it is searched for what someone wrote.
     fn snapshot(&self, text: &str) -> Result<Arc<Snapshot>, Error> {
-        let snapshot =
-            Some(self.index.snapshot()).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)?;
+        self.snapshot_of(None, text)
+    }
+
+    fn snapshot_of(&self, given: Option<&Arc<Snapshot>>, text: &str) -> Result<Arc<Snapshot>, Error> {
+        let snapshot = given.cloned().unwrap_or_else(|| self.index.snapshot());
+        let snapshot = Some(snapshot).filter(|snapshot| !snapshot.is_empty()).ok_or(Error::EmptyIndex)?;
         let labelled =
             self.settings.sources.iter().filter(|source| matches!(source.versions, Versions::Named(_)));
         Ok(snapshot.in_versions_for(text, &labelled.map(|source| source.name()).collect::<Vec<_>>()))

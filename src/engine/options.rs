@@ -9,7 +9,7 @@ use crate::index::Snapshot;
 use crate::locale::Language;
 use crate::models::{LlmGate, LlmSession};
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub(crate) struct AskOptions {
     /// Of the reply's wording.
     pub language: Language,
@@ -22,6 +22,8 @@ pub(crate) struct AskOptions {
     pub tried: Vec<(String, String)>,
     /// As `data:` URLs.
     pub screenshots: Vec<Arc<str>>,
+    /// In place of the index as it is: with a guild's own threads, or with pages hidden.
+    pub snapshot: Option<Arc<Snapshot>>,
 }
 
 impl From<Language> for AskOptions {
@@ -33,6 +35,7 @@ impl From<Language> for AskOptions {
             logit_penalty: 0.0,
             tried: Vec::new(),
             screenshots: Vec::new(),
+            snapshot: None,
         }
     }
 }

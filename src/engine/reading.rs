@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::Engine;
 use super::addresses::section_url;
 use crate::document::lay_out;
-use crate::retrieve::{gives_orders, without_orders};
+use crate::retrieve::{gives_orders, without_orders, without_unknown_links};
 
 /// About 5,000 tokens.
 const MOST_CHARS: usize = 20_000;
@@ -31,7 +31,14 @@ impl Engine {
             let heading = trail.last().filter(|heading| !gives_orders(heading));
             parts.extend(heading.map(|heading| format!("#{} {heading}", "#".repeat(trail.len().min(5)))));
             let units: Vec<_> = section.iter().flat_map(|passage| passage.units.clone()).collect();
-            parts.push(lay_out(&without_orders(&units), |_, unit| unit.to_string()));
+            let mut units = without_orders(&units);
+            if page.is_thread() {
+                units = units.into_iter().map(|unit| without_unknown_links(unit, &snapshot)).collect();
+            }
+            parts.push(lay_out(&units, |_, unit| unit.to_string()));
+        }
+        if let Some(provenance) = page.provenance {
+            parts.insert(0, format!("({})", provenance.in_english()));
         }
         let whole = parts.join("\n\n");
         let mut rest = whole.chars().skip(offset);

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::confidence::{Level, Outcome, Purpose, Signals};
+use crate::document::PageKind;
 use crate::draft::{Draft, Statement};
 
 /// An answer with its sources, or the fallback.
@@ -59,6 +60,8 @@ pub struct Reply {
     /// The LLM found nothing asked in the message.
     #[serde(skip)]
     pub(crate) is_chatter: bool,
+    #[serde(skip)]
+    pub(crate) rests_on_threads: bool,
 }
 
 impl Reply {
@@ -90,6 +93,7 @@ impl Reply {
             llm_calls: 0,
             llm_failed: false,
             is_chatter: false,
+            rests_on_threads: false,
         }
     }
 }
@@ -114,9 +118,22 @@ pub struct Source {
     /// The release that the page documents, where the site keeps several.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    /// What the page is and from when, unless it is documentation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub(crate) dateline: Option<Dateline>,
     /// The documents' own links in a quoted answer's excerpt.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) links: Vec<QuotedLink>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Dateline {
+    pub kind: PageKind,
+    /// Such as 2025-03-14. Of a thread, when it was solved.
+    pub date: String,
+    /// Both in the reply's language, such as "solved thread, March 2025".
+    pub label: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -140,12 +157,15 @@ pub(crate) struct Related {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub version: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(nullable = false)]
+    pub dateline: Option<Dateline>,
 }
 
 impl Source {
     pub(crate) fn place(&self) -> Related {
-        let Self { page, title, section, url, version, .. } = self.clone();
-        Related { page, title, section, url, version }
+        let Self { page, title, section, url, version, dateline, .. } = self.clone();
+        Related { page, title, section, url, version, dateline }
     }
 }
 

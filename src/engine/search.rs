@@ -1,6 +1,6 @@
 //! Runs searches, for the pipelines and for whoever wants the best sections with no answer drafted.
 
-use super::{Core, Source};
+use super::{AskOptions, Core, Source};
 use crate::index::Snapshot;
 use crate::message::Message;
 use crate::retrieve::{Evidence, Excerpt, Query, retrieve};
@@ -25,8 +25,13 @@ impl Core {
         retrieve(snapshot, &self.models, &self.glossary.load(), bridge.as_deref(), queries)
     }
 
-    pub(super) fn search(&self, query: &Message, limit: usize) -> anyhow::Result<Vec<Source>> {
-        let snapshot = self.snapshot(&query.whole())?;
+    pub(super) fn search(
+        &self,
+        query: &Message,
+        limit: usize,
+        options: &AskOptions,
+    ) -> anyhow::Result<Vec<Source>> {
+        let snapshot = self.snapshot_of(options.snapshot.as_ref(), &query.whole())?;
         let evidence = self.retrieve_as_asked(&snapshot, &Understanding::of(query, &snapshot).searches)?;
         let mut sections: Vec<Excerpt> = Vec::new();
         for candidate in evidence.reranked(&self.models, RERANKED)?.candidates {
@@ -36,6 +41,11 @@ impl Core {
                 sections.push(candidate.excerpt);
             }
         }
-        Ok(self.sources(&sections))
+        let solved = evidence.solved(&snapshot)?.map(|solved| solved.cases(&snapshot)).unwrap_or_default();
+        let threads =
+            solved.into_iter().filter(|case| case.hit.page.is_thread()).map(|case| case.solution(&snapshot));
+        let threads: Vec<Excerpt> = threads.take((limit / 3).max(limit - sections.len())).collect();
+        sections.truncate(limit - threads.len());
+        Ok(self.sources(&[sections, threads].concat(), options.language))
     }
 }

@@ -1,5 +1,6 @@
 //! The pipelines as an evaluation needs them: with drafts and measurements, before anything is discarded.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::ask::Answered;
@@ -9,15 +10,21 @@ use crate::check::{Premise, split_claim, without_faults};
 use crate::document::Unit;
 use crate::draft::read_statements;
 use crate::error::Error;
+use crate::index::Snapshot;
 use crate::message::Message;
 use crate::retrieve::Excerpt;
 
 impl Engine {
     /// The judged draft, and the sections that an LLM got or would get.
-    pub(crate) async fn trace_question(&self, message: Message) -> Result<(Answered, Vec<Excerpt>), Error> {
+    pub(crate) async fn trace_question(
+        &self,
+        message: Message,
+        snapshot: Arc<Snapshot>,
+    ) -> Result<(Answered, Vec<Excerpt>), Error> {
         self.trace(message, |core, message, options, deadline| {
-            let answered = core.answer(message, options, deadline)?;
-            let sections = answered.attempt.evidence.sections(&answered.snapshot);
+            let answered =
+                core.answer(message, &AskOptions { snapshot: Some(snapshot), ..options.clone() }, deadline)?;
+            let sections = answered.attempt.evidence.for_an_llm(&answered.snapshot)?;
             Ok((answered, sections))
         })
         .await
@@ -56,7 +63,12 @@ impl Engine {
                 (core.snapshot(message.text())?, core.decider(), core.llm_session(options, deadline));
             let premises: Vec<Premise> = passages
                 .iter()
-                .map(|(heading, units)| Premise { heading: heading.clone(), topic: heading.clone(), units })
+                .map(|(heading, units)| Premise {
+                    heading: heading.clone(),
+                    topic: heading.clone(),
+                    units,
+                    is_dated: false,
+                })
                 .collect();
             let statements =
                 read_statements(&draft, &premises.iter().map(Premise::markdown).collect::<Vec<_>>());
@@ -65,11 +77,6 @@ impl Engine {
             Ok((without_faults(statements, &report).removed, report.is_by_llm))
         })
         .await
-    }
-
-    /// The title of each indexed page, by path.
-    pub(crate) fn titles(&self) -> std::collections::HashMap<String, String> {
-        self.0.index.snapshot().pages().map(|page| (page.path.clone(), page.title.clone())).collect()
     }
 
     async fn trace<T: Send + 'static>(

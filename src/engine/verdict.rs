@@ -53,7 +53,7 @@ impl Core {
             threshold: decider.grounding.threshold.0,
             summary: self.wording.say(language, summary),
             reasons,
-            evidence: self.sources(&evidence),
+            evidence: self.sources(&evidence, language),
             statements: parts,
             fallback_message: is_not_covered
                 .then(|| self.pointer_to_docs(["not-covered", "not-covered-without-link"], language)),

@@ -28,9 +28,11 @@ impl Core {
             draft.text()
         });
         let draft = if is_fallback { Draft::default() } else { draft };
+        let rests_on_threads = draft.rests_on_threads();
         let notices = [
             (is_fallback && llm_failed, "notice-llm-down"),
             (missed_screenshots, "notice-screenshot"),
+            (rests_on_threads, "notice-threads-only"),
             (decision.level == Level::Low, "warning-low"),
             (!is_fallback && (llm_failed || setback == Some(Setback::Unusable)), "notice-llm-failed"),
             (!is_fallback && setback == Some(Setback::Unchecked), "notice-llm-unfounded"),
@@ -48,8 +50,8 @@ impl Core {
             clarification,
             contact: self.contact(language).filter(|_| is_fallback),
             sources: match purpose {
-                Purpose::Quoted => self.quoted_sources(&draft.sources, &snapshot),
-                _ => self.sources(&draft.sources),
+                Purpose::Quoted => self.quoted_sources(&draft.sources, &snapshot, language),
+                _ => self.sources(&draft.sources, language),
             },
             revisions: draft
                 .sources
@@ -57,7 +59,7 @@ impl Core {
                 .map(|source| &source.hit.page)
                 .map(|page| (page.path.clone(), page.revision()))
                 .collect(),
-            related: related.iter().map(|hit| self.related(hit)).collect(),
+            related: related.iter().map(|hit| self.related(hit, language)).collect(),
             notices: self.say_all(notices, language),
             disclaimer: self.disclaimer(language),
             statements: draft.statements,
@@ -67,6 +69,7 @@ impl Core {
             llm_calls: usage.calls,
             llm_failed,
             is_chatter,
+            rests_on_threads,
         }
     }
 
@@ -83,7 +86,8 @@ impl Core {
     pub(super) fn help_url(&self) -> Option<Url> {
         self.settings.help_url().cloned().or_else(|| {
             let snapshot = self.index.snapshot();
-            let links = snapshot.pages().filter_map(|page| Url::parse(page.link.as_deref()?).ok());
+            let documents = snapshot.pages().filter(|page| page.provenance.is_none());
+            let links = documents.filter_map(|page| Url::parse(page.link.as_deref()?).ok());
             links.min_by_key(|link| link.as_str().len())
         })
     }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::figures::rounded;
 use super::predictions::{Answer, Predictions, write_lines};
+use super::scoring::Bet;
 use super::set::json_lines;
 use super::{Report, Run};
 use crate::confidence::refit::{self, Refit};
@@ -36,6 +37,9 @@ pub(crate) struct Calibrated {
     /// `None` if nothing has changed.
     #[serde(skip)]
     pub calibration: Option<Calibration>,
+    /// The cross-validated answers that the threshold was chosen on.
+    #[serde(skip)]
+    pub(super) bets: Vec<Bet>,
 }
 
 #[derive(Serialize)]
@@ -112,11 +116,11 @@ pub(crate) fn calibrate(
             decider.with_calibrator(*purpose, refit.held_out(case).clone())
         })
     };
-    let mut threshold = None;
+    let (mut threshold, mut bets) = (None, Vec::new());
     if let Some(max_error) = fitting.max_error {
         let predictions: Vec<_> =
             runs.iter().map(|run| run.predictions_by(|case| held_out(case, true))).collect();
-        let bets: Vec<_> = Predictions::pooled(&predictions).questions.iter().map(Answer::bet).collect();
+        bets = Predictions::pooled(&predictions).questions.iter().map(Answer::bet).collect();
         threshold = refit::threshold_for(max_error, &bets);
         notes.extend(threshold.is_none().then(|| why_no_threshold(max_error, &bets)));
         calibration.threshold = threshold.or(calibration.threshold);
@@ -130,6 +134,7 @@ pub(crate) fn calibrate(
         before: Report::with(runs, |run| run.predictions_by(|_| before.clone())),
         after: Report::with(runs, |run| run.predictions_by(|case| held_out(case, false))),
         calibration: Some(calibration).filter(|calibration| calibration != own),
+        bets,
         scales,
         threshold,
         notes,

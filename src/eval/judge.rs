@@ -3,25 +3,26 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::set::QuestionCase;
 use crate::config;
 use crate::draft::Draft;
 use crate::message::Message;
-use crate::models::{Llm, LlmSession, NumberedPassage, Prompts, Task, Variables};
-use crate::retrieve::Excerpt;
+use crate::models::{Llm, LlmSession, Prompts, Task, Variables};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Grade {
+pub(crate) enum Grade {
     Right,
     #[serde(alias = "partly right", alias = "partly")]
     PartlyRight,
     Wrong,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Graded {
     pub grade: Grade,
     #[serde(default)]
@@ -41,34 +42,38 @@ impl Judge {
         Ok(Self { llm, prompts, timeout: settings.timeout_seconds.0 })
     }
 
+    pub(crate) fn name(&self) -> String {
+        self.llm.name()
+    }
+
+    pub(super) async fn ask<T: DeserializeOwned>(
+        &self,
+        task: Task,
+        variables: Variables,
+    ) -> anyhow::Result<T> {
+        let Self { llm, prompts, timeout } = self.clone();
+        let ask = move || LlmSession::new(&*llm, &prompts, &(Instant::now() + timeout)).ask(task, &variables);
+        let (completion, _) = tokio::task::spawn_blocking(ask).await??;
+        completion.json().context("its reply is not the JSON that was asked for")
+    }
+
     /// `None` if it gave no grade.
     pub(super) async fn grade(
         &self,
         case: &QuestionCase,
         message: &Message,
         draft: &Draft,
-    ) -> anyhow::Result<Option<Graded>> {
-        let passage = |(number, source): (usize, &Excerpt)| NumberedPassage {
-            number,
-            heading: source.hit.heading(),
-            text: source.text(),
-        };
+    ) -> Option<Graded> {
         let variables = Variables {
-            passages: (1..).zip(&draft.sources).map(passage).collect(),
+            passages: (1..).zip(&draft.sources).map(|(number, source)| source.numbered(number)).collect(),
             draft: draft.text(),
             reference: reference(case),
             ..Variables::of(message, "English")
         };
-        let Self { llm, prompts, timeout } = self.clone();
-        let ask = move || {
-            LlmSession::new(&*llm, &prompts, &(Instant::now() + timeout)).ask(Task::Grade, &variables)
-        };
-        let graded = tokio::task::spawn_blocking(ask).await?.and_then(|(completion, _)| {
-            completion.json().ok_or_else(|| anyhow::anyhow!("its reply is not the JSON that was asked for"))
-        });
-        Ok(graded
+        let graded = self.ask(Task::Grade, variables).await;
+        graded
             .inspect_err(|error| tracing::warn!("the judge gave the case {} no grade: {error:#}", case.id))
-            .ok())
+            .ok()
     }
 }
 

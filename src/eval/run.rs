@@ -13,6 +13,7 @@ use crate::config::Settings;
 use crate::document::units_of;
 use crate::draft::{Draft, ScoredPassage};
 use crate::engine::{Answered, Engine, Revision};
+use crate::index::Snapshot;
 use crate::ingest::markdown_blocks;
 use crate::models::{Llm, Usage};
 use crate::progress::Progress;
@@ -36,6 +37,7 @@ pub(crate) struct Run {
     pub(super) drafts: Vec<DraftRun>,
 }
 
+#[derive(Default)]
 pub(super) struct QuestionRun {
     pub case: QuestionCase,
     pub draft: String,
@@ -83,7 +85,18 @@ impl Set {
 
 impl Run {
     pub(crate) async fn of(set: &Set, engine: &Engine, harness: &Harness) -> anyhow::Result<Self> {
-        let titles = engine.titles();
+        let threads = set
+            .threads
+            .iter()
+            .filter_map(|thread| thread.page().transpose())
+            .collect::<anyhow::Result<Vec<_>>>()?;
+        let snapshot = if threads.is_empty() {
+            engine.indexed()
+        } else {
+            engine.overlay(engine.indexed(), threads, None).await?
+        };
+        let titles: HashMap<_, _> =
+            snapshot.pages().map(|page| (page.path.clone(), page.title.clone())).collect();
         let mut run = Self {
             name: set.name.clone(),
             decider: engine.decider(),
@@ -102,7 +115,7 @@ impl Run {
             for page in case.pages.iter().filter(|page| !titles.contains_key(*page)) {
                 tracing::warn!("the case {} names {page}, which is not among the indexed pages", case.id);
             }
-            run.questions.push(question(engine, harness, case).await.context(failure)?);
+            run.questions.push(question(engine, &snapshot, harness, case).await.context(failure)?);
         }
         for case in &set.claims {
             let failure = next_case(&case.id);
@@ -126,25 +139,30 @@ impl QuestionRun {
     }
 }
 
-async fn question(engine: &Engine, harness: &Harness, case: &QuestionCase) -> anyhow::Result<QuestionRun> {
+async fn question(
+    engine: &Engine,
+    snapshot: &Arc<Snapshot>,
+    harness: &Harness,
+    case: &QuestionCase,
+) -> anyhow::Result<QuestionRun> {
     let message = case.message(engine.settings().limits.question_chars.get());
     let (Answered { attempt, revision, usage, snapshot, .. }, sections) =
-        engine.trace_question(message.clone()).await?;
+        engine.trace_question(message.clone(), snapshot.clone()).await?;
     let is_settled = !harness.batch.as_ref().is_some_and(|batch| batch.is_case_waiting());
     let judge = harness.judge.as_ref().filter(|_| is_settled);
-    let assess = async |draft: &Draft| -> anyhow::Result<(bool, Option<Graded>)> {
+    let assess = async |draft: &Draft| {
         let Some(judge) = judge else {
-            return Ok((matching::is_right(case, &draft.text(), &pages(draft)), None));
+            return (matching::is_right(case, &draft.text(), &pages(draft)), None);
         };
         // No grade depends on another, so all are asked for in one round.
         harness.batch.iter().for_each(|batch| batch.next_case());
-        let graded = judge.grade(case, &message, draft).await?;
-        Ok((graded.as_ref().is_some_and(|graded| graded.grade == Grade::Right), graded))
+        let graded = judge.grade(case, &message, draft).await;
+        (graded.as_ref().is_some_and(|graded| graded.grade == Grade::Right), graded)
     };
     let has_answer = attempt.measured.drafted.reason_for_none().is_none();
-    let (is_right, graded) = if has_answer { assess(&attempt.draft).await? } else { (false, None) };
+    let (is_right, graded) = if has_answer { assess(&attempt.draft).await } else { (false, None) };
     let was_right = match &revision {
-        Some(revision) if !revision.faults.is_empty() => assess(&revision.first).await?.0,
+        Some(revision) if !revision.faults.is_empty() => assess(&revision.first).await.0,
         _ => is_right,
     };
     Ok(QuestionRun {

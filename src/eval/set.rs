@@ -7,6 +7,7 @@ use anyhow::{Context, anyhow, bail, ensure};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer};
 
+use super::threads::ThreadCase;
 use crate::confidence::Outcome;
 use crate::document::encoding;
 use crate::locale::Language;
@@ -15,6 +16,7 @@ use crate::message::{Message, with_earlier};
 pub(super) const QUESTIONS: &str = "questions.jsonl";
 pub(super) const CLAIMS: &str = "claims.jsonl";
 pub(super) const DRAFTS: &str = "drafts.jsonl";
+const THREADS: &str = "threads.jsonl";
 
 pub(crate) struct Set {
     pub name: String,
@@ -22,6 +24,7 @@ pub(crate) struct Set {
     pub(super) questions: Vec<QuestionCase>,
     pub(super) claims: Vec<ClaimCase>,
     pub(super) drafts: Vec<DraftCase>,
+    pub(super) threads: Vec<ThreadCase>,
 }
 
 /// A string or a number, written back as it was read.
@@ -102,6 +105,7 @@ impl Set {
             questions: cases(file(QUESTIONS))?,
             claims: cases(file(CLAIMS))?,
             drafts: cases(file(DRAFTS))?,
+            threads: cases(Some(folder.join(THREADS)).filter(|file| file.is_file()))?,
             folder,
         };
         ensure!(set.cases() > 0, "{} holds no cases; {shape}", path.display());

@@ -6,6 +6,7 @@ mod database;
 mod entries;
 mod graph;
 mod keywords;
+mod overlay;
 mod page;
 mod probe;
 mod recovery;
@@ -16,6 +17,7 @@ mod terms;
 mod transfer;
 mod vectors;
 mod versions;
+mod view;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use serde::{Deserialize, Serialize};
 
 use super::entries::Keys;
-use crate::document::{Link, Page, PageKind, Passage, Provenance, cut_into_passages, inline};
+use crate::document::{Link, Page, PageKind, Passage, Provenance, Unit, cut_into_passages, inline};
 
 pub(super) type Digest = [u8; 32];
 
@@ -76,6 +76,11 @@ impl StoredPage {
     pub(super) fn from_record(record: &[u8], digest: Digest) -> postcard::Result<Self> {
         // The zeros read as the fields that were left out, and are ignored otherwise.
         Ok(Self { digest, ..postcard::from_bytes(&[record, &[0, 0]].concat())? })
+    }
+
+    pub(crate) fn units_of(&self, section: usize) -> Vec<Unit> {
+        let passages = self.passages.iter().filter(|passage| passage.section == section);
+        passages.flat_map(|passage| passage.units.clone()).collect()
     }
 
     pub(crate) fn is_thread(&self) -> bool {

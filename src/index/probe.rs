@@ -25,6 +25,7 @@ pub(crate) struct Sample {
     deviations: Vec<Vec<f32>>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Probe {
     pub(super) plain: Vec<f32>,
     /// Of unit length.

@@ -1,7 +1,7 @@
 //! One unchanging state of the index, and search over it.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
@@ -13,6 +13,7 @@ use super::probe::{Probe, SAMPLE_SIZE, Sample};
 use super::store::Manifest;
 use super::terms::{KeyTerms, search_terms, terms};
 use super::versions::Editions;
+use super::view::View;
 use crate::document::Passage;
 use crate::locale::Language;
 
@@ -25,12 +26,12 @@ pub(crate) struct Snapshot {
     pub(super) manifest: Arc<Manifest>,
     pub(super) graph: Option<Arc<Graph>>,
     pub language: Language,
-    pages: Arc<[Arc<StoredPage>]>,
+    pub(super) pages: Arc<[Arc<StoredPage>]>,
     entries: Arc<Vec<Entry>>,
     positions: Arc<HashMap<u64, usize>>,
     derived: Arc<Derived>,
-    /// The positions of the pages that searches pass over, as they are of other versions.
-    hidden: HashSet<usize>,
+    has_solved_cases: bool,
+    pub(super) view: View,
 }
 
 /// Made when first searched, which `footnote index` never does.
@@ -60,6 +61,17 @@ impl Hit {
 
     pub(crate) fn heading(&self) -> String {
         self.page.heading(self.passage())
+    }
+
+    /// The heading as an LLM reads it, with the kind and the date of a page that has them.
+    pub(crate) fn dated_heading(&self) -> String {
+        match self.page.provenance {
+            Some(provenance) if self.page.is_solved_case() => {
+                format!("{} ({})", self.page.title, provenance.in_english())
+            }
+            Some(provenance) => format!("{} ({})", self.heading(), provenance.in_english()),
+            None => self.heading(),
+        }
     }
 
     /// The heading as the local models read it.
@@ -99,11 +111,12 @@ impl Snapshot {
             manifest: Arc::new(manifest),
             graph: graph.map(Arc::new),
             language,
+            has_solved_cases: pages.iter().any(|page| page.is_solved_case()),
             pages: pages.into(),
             entries: Arc::new(entries),
             positions: Arc::new(positions),
             derived: Arc::default(),
-            hidden: HashSet::new(),
+            view: View::default(),
         }
     }
 
@@ -116,7 +129,12 @@ impl Snapshot {
             terms(word, self.language).iter().all(|term| 50 * self.frequency(term) >= self.entries.len())
         };
         let hidden = editions.hidden_from(text, &is_familiar);
-        if hidden.is_empty() { self } else { Arc::new(Self { hidden, ..Self::clone(&self) }) }
+        if hidden.is_empty() { self } else { Arc::new(self.viewed(|view| view.hidden_pages.extend(hidden))) }
+    }
+
+    /// For a search of its threads and staff answers, which other searches pass over. `None` if it has none.
+    pub(crate) fn solved_cases(&self) -> Option<Self> {
+        self.has_solved_cases.then(|| self.viewed(|view| view.is_of_solved_cases = true))
     }
 
     /// Does now what the first search would have to wait for.
@@ -164,6 +182,13 @@ impl Snapshot {
         blake3::hash(self.manifest.pages.as_flattened()).to_string()
     }
 
+    /// The same of its documentation alone.
+    pub(crate) fn digest_of_documents(&self) -> String {
+        let digests: Vec<_> =
+            self.pages().filter(|page| page.provenance.is_none()).map(|page| page.digest).collect();
+        blake3::hash(digests.as_flattened()).to_string()
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
@@ -181,11 +206,12 @@ impl Snapshot {
     }
 
     fn places_shown<'a>(&'a self, entry: &'a Entry) -> impl Iterator<Item = Place> {
-        entry.places.iter().copied().filter(|place| !self.hidden.contains(&place.page))
+        entry.places.iter().copied().filter(|place| self.view.shows(&self.pages, *place))
     }
 
     fn is_shown(&self, position: usize) -> bool {
-        self.hidden.is_empty() || self.places_shown(&self.entries[position]).next().is_some()
+        (self.view.is_whole() && !self.has_solved_cases)
+            || self.places_shown(&self.entries[position]).next().is_some()
     }
 
     pub(crate) fn why_unsearchable(&self, embedder: &str) -> Option<String> {
@@ -203,10 +229,19 @@ impl Snapshot {
             return Ok(sample.probe(vector));
         }
         // Keys are hashes, so the lowest are a fair sample, and mostly the same ones after a reload.
-        let mut keys: Vec<u64> = self.keys().collect();
+        let mut keys: Vec<(bool, u64)> = self
+            .entries
+            .iter()
+            .map(|entry| (self.pages[entry.places[0].page].is_solved_case(), entry.key))
+            .collect();
         keys.sort_unstable();
-        let vectors =
-            self.graph.iter().flat_map(|graph| keys.iter().take(SAMPLE_SIZE).map(|&key| graph.vector(key)));
+        // Threads must not change what is usual in the documents.
+        let has_documents = keys.first().is_some_and(|(is_solved_case, _)| !is_solved_case);
+        keys.retain(|(is_solved_case, _)| !(*is_solved_case && has_documents));
+        let vectors = self
+            .graph
+            .iter()
+            .flat_map(|graph| keys.iter().take(SAMPLE_SIZE).map(|&(_, key)| graph.vector(key)));
         let sample = Sample::new(vectors.collect::<anyhow::Result<_>>()?);
         Ok(self.derived.sample.get_or_init(|| sample).probe(vector))
     }

@@ -13,7 +13,7 @@ use crate::models::{Embedding, Refused, TRAFFIC};
 use crate::progress::Progress;
 
 /// Small enough that a question waits for the cores only briefly, and that a crash loses little.
-const EMBEDDING_BATCH: usize = 32;
+pub(super) const EMBEDDING_BATCH: usize = 32;
 /// When more than one vector in this many is not linked, or is linked and gone, the graph is built again.
 const REBUILT_FROM: usize = 5;
 

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 use anyhow::Context;
 use tokio::sync::MutexGuard;
 
+use super::borrowed::threads_among;
 use super::cipher::Person;
 use super::database::{Value, text};
 use super::id::{Id, milliseconds};
@@ -80,8 +81,16 @@ impl<'a> Change<'a> {
     ) -> anyhow::Result<()> {
         let asker = exchange.asker.clone();
         let key = self.with_keys(move |keys| keys.of(&asker)).await?.context("the asker's key is gone")?;
-        self.put(&SealedTranscript { id: exchange.id, transcript: key.seal(exchange.id, transcript)? })
-            .await?;
+        let (id, mut own, mut borrowed) = (exchange.id, transcript.clone(), None);
+        let citations =
+            transcript.tried.iter().chain([&transcript.answer]).flat_map(|answer| &answer.citations);
+        let threads = threads_among(citations.map(|cited| &cited.page));
+        if !threads.is_empty() {
+            // Under the asker's key as well, since an answer tells of its question.
+            let answers = key.seal(id, &(std::mem::take(&mut own.answer), std::mem::take(&mut own.tried)))?;
+            borrowed = self.lock(id, threads, &answers).await?;
+        }
+        self.put(&SealedTranscript { id, transcript: key.seal(id, &own)?, borrowed }).await?;
         self.put(exchange).await
     }
 

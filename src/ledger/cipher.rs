@@ -34,6 +34,11 @@ impl Key {
         Name(u128::from_be_bytes(name))
     }
 
+    /// A key that nobody can work out without both this one and the `secret`.
+    pub(super) fn derived_from(&self, secret: &[u8]) -> Self {
+        Self(blake3::keyed_hash(&blake3::derive_key("footnote ledger borrowed text", &self.0), secret).into())
+    }
+
     pub(super) fn pseudonym(&self) -> Name {
         self.name_for("person")
     }

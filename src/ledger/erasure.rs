@@ -4,6 +4,7 @@ use std::time::SystemTime;
 
 use super::database::{Value, text};
 use super::id::milliseconds;
+use super::solved_threads::Forgotten;
 use super::tables::Record;
 use super::{Change, Exchange, Id, KeyHolder, Ledger, Person, Review, SealedTranscript, Spot, Thread};
 
@@ -19,13 +20,15 @@ pub(crate) struct Erased {
 }
 
 impl Ledger {
-    /// Erases the user's questions and votes in every guild, those under way too, and destroys their key.
+    /// Erases the user's questions, votes and posts in every guild, those under way too, and destroys their key.
     pub(crate) async fn forget(&self, user: u64) -> anyhow::Result<Erased> {
         let mut change = self.change().await?;
         let values = [text(change.keys.name_of(user)), Value::Integer(milliseconds(SystemTime::now()))];
         let statement =
             "INSERT INTO erasures VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET requested = $2";
         change.sql.run(statement, values).await?;
+        let name = change.keys.name_of(user).to_string();
+        change.put(&Forgotten { name, until: SystemTime::now() }).await?;
         let erased = match change.with_keys(move |keys| keys.find(user)).await? {
             Some(person) => change.erase(person).await?,
             None => Erased::default(),
@@ -59,6 +62,10 @@ impl Ledger {
                 break;
             }
             for KeyHolder { person, .. } in holders {
+                if !change.threads_by(&person).await?.is_empty() {
+                    change.put(&KeyHolder { person, latest: Id::new(SystemTime::now()) }).await?;
+                    continue;
+                }
                 // If this ledger is an old backup, a newer one may still need the key.
                 let holder = person.clone();
                 match change
@@ -97,7 +104,7 @@ impl Ledger {
         Ok(())
     }
 
-    /// The review cards that still show an erased question. Each is given out once.
+    /// The review cards and replies that still show what has been erased. Each is given out once.
     pub(crate) async fn take_erased_cards(&self) -> anyhow::Result<Vec<Spot>> {
         if self.read().await?.sql.run("SELECT 1 FROM erased_cards LIMIT 1", []).await?.is_empty() {
             return Ok(Vec::new());
@@ -117,6 +124,12 @@ impl Change<'_> {
         self.erase_exchanges("id = $1", &id.to_string()).await.map(drop)
     }
 
+    /// Has this message of the bot's blanked.
+    pub(super) async fn note_erased(&mut self, Spot { channel, message }: Spot) -> anyhow::Result<()> {
+        let ids = [channel, message].map(|id| Value::Integer(id.cast_signed()));
+        Ok(self.sql.run("INSERT INTO erased_cards VALUES ($1, $2)", ids).await.map(drop)?)
+    }
+
     async fn erase(&mut self, person: Person) -> anyhow::Result<Erased> {
         let clauses = "WHERE id IN (SELECT exchange FROM votes WHERE voter = $1)";
         let voted: Vec<Exchange> = self.sql.select(clauses, vec![text(&person)]).await?;
@@ -125,6 +138,8 @@ impl Change<'_> {
             exchange.votes.remove(&person);
             self.put(&exchange).await?;
         }
+        let threads = self.threads_by(&person).await?;
+        self.erase_posts(&threads).await?;
         let own = "id IN (SELECT id FROM exchanges WHERE asker = $1)";
         let questions = self.erase_exchanges(own, &person.to_string()).await?;
         self.remove_where(KeyHolder::TABLE, "id = $1", &person.to_string()).await?;
@@ -136,10 +151,8 @@ impl Change<'_> {
     /// With their transcripts and reviews, which have the same ids.
     async fn erase_exchanges(&mut self, condition: &str, value: &str) -> anyhow::Result<u64> {
         let reviews: Vec<Review> = self.sql.select(&format!("WHERE {condition}"), vec![text(value)]).await?;
-        for Review { card, .. } in reviews {
-            let Some(Spot { channel, message }) = card else { continue };
-            let ids = [channel, message].map(|id| Value::Integer(id.cast_signed()));
-            self.sql.run("INSERT INTO erased_cards VALUES ($1, $2)", ids).await?;
+        for card in reviews.into_iter().filter_map(|review| review.card) {
+            self.note_erased(card).await?;
         }
         self.remove_where(Review::TABLE, condition, value).await?;
         self.remove_where(SealedTranscript::TABLE, condition, value).await?;

@@ -1,6 +1,7 @@
 //! What was asked and answered, the votes and the reviews. Unlike the index, it can't be rebuilt.
 
 mod audit;
+mod borrowed;
 mod change;
 mod cipher;
 mod database;
@@ -18,8 +19,10 @@ mod records;
 mod rows;
 mod schema;
 mod sharing;
+mod solved_threads;
 mod tables;
 mod transfer;
+mod trials;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -28,6 +31,7 @@ use std::time::{Duration, SystemTime};
 use tokio::sync::{Mutex, OnceCell};
 
 use crate::config::Settings;
+pub(crate) use borrowed::THREAD_PAGE;
 pub(crate) use change::Change;
 use change::Stamp;
 pub(crate) use cipher::Person;
@@ -42,6 +46,7 @@ use location::Location;
 pub(crate) use reader::Reader;
 pub(crate) use records::*;
 pub(crate) use sharing::Publication;
+pub(crate) use solved_threads::{NewPost, PostText, SolvedThread, ThreadPost};
 pub(crate) use transfer::{Contents, FORMAT};
 
 pub(crate) const DAY: Duration = Duration::from_secs(86_400);

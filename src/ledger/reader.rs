@@ -81,9 +81,23 @@ impl Reader<'_> {
 
     /// `None` once the asker's key is gone.
     pub(crate) async fn transcript(&mut self, exchange: &Exchange) -> anyhow::Result<Option<Transcript>> {
-        let Some(SealedTranscript { id, transcript }) = self.get(exchange.id).await? else { return Ok(None) };
+        let Some(SealedTranscript { id, transcript, borrowed }) = self.get(exchange.id).await? else {
+            return Ok(None);
+        };
         let asker = exchange.asker.clone();
-        self.with_keys(move |keys| keys.of(&asker)?.map(|key| key.open(id, &transcript)).transpose()).await
+        let opened =
+            self.with_keys(move |keys| keys.of(&asker)?.map(|key| key.open(id, &transcript)).transpose());
+        let mut transcript: Option<Transcript> = opened.await?;
+        if let Some((transcript, borrowed)) = transcript.as_mut().zip(borrowed) {
+            let answers = self.unlock(id, &borrowed).await?;
+            if let Some(answers) = answers {
+                let asker = exchange.asker.clone();
+                let opened = self
+                    .with_keys(move |keys| keys.of(&asker)?.map(|key| key.open(id, &answers)).transpose());
+                (transcript.answer, transcript.tried) = opened.await?.unwrap_or_default();
+            }
+        }
+        Ok(transcript)
     }
 
     /// Oldest first.

@@ -6,10 +6,12 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
+use super::borrowed::Borrowed;
 use super::cipher::{Person, Sealed};
 use super::id::Id;
 use crate::confidence::{Calibration, Level, Purpose, Signals};
 use crate::document::Unit;
+use crate::engine::Dateline;
 use crate::locale::Language;
 
 /// One guild's use of one collection. Nothing that is stored crosses from one scope to another.
@@ -114,6 +116,9 @@ pub(crate) struct Measures {
     /// The LLM failed, so a fallback says nothing of the documents.
     #[serde(default)]
     pub llm_failed: bool,
+    /// Only threads gave the answer, so the documents lack it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rests_on_threads: bool,
     pub signals: Signals,
     /// The calibrator that `signals` belong to. `None` if the engine was not asked.
     pub purpose: Option<Purpose>,
@@ -171,6 +176,9 @@ pub(crate) struct Transcript {
 pub(super) struct SealedTranscript {
     pub id: Id,
     pub transcript: Sealed,
+    /// Its answers, in place of those in `transcript`, if they cite a forum's threads.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub borrowed: Option<Borrowed>,
 }
 
 /// Someone who has a key. This record is what lets the key expire.
@@ -208,6 +216,8 @@ pub(crate) struct Citation {
     pub url: Option<String>,
     pub excerpt: String,
     pub version: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub dateline: Option<Dateline>,
 }
 
 /// An answer that staff have confirmed or written.
@@ -269,6 +279,8 @@ pub(crate) struct Guild {
     pub forums: BTreeSet<u64>,
     /// By forum.
     pub solved_tags: BTreeMap<u64, u64>,
+    /// The forums to learn from, each with the tag of its solved threads.
+    pub source_forums: BTreeMap<u64, u64>,
     /// Where people may ask. Empty means everywhere.
     pub channels: BTreeSet<u64>,
     /// Who may ask. Empty means everyone.

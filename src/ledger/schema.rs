@@ -6,9 +6,10 @@ use sqlx::{AnyConnection, Connection, SqlStr};
 
 use super::database::{Access, Database, Sql};
 
-const MIGRATIONS: [(&str, &str); 2] = [
+const MIGRATIONS: [(&str, &str); 3] = [
     ("ledger", include_str!("../../data/migrations/0001_ledger.sql")),
     ("messages", include_str!("../../data/migrations/0002_messages.sql")),
+    ("threads", include_str!("../../data/migrations/0003_threads.sql")),
 ];
 
 /// The migrator's own table is left out, as its text may change with the crate.

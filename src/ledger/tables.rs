@@ -4,6 +4,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::records::*;
+use super::solved_threads::{Forgotten, SolvedThread, ThreadPost};
+use super::trials::StoredTrial;
 
 pub(crate) struct Table {
     pub(super) name: &'static str,
@@ -33,7 +35,7 @@ pub(super) struct Row {
     pub body: String,
 }
 
-pub(super) const TABLES: [&Table; 9] = [
+pub(super) const TABLES: [&Table; 13] = [
     Guild::TABLE,
     StaffAnswer::TABLE,
     Baseline::TABLE,
@@ -43,6 +45,10 @@ pub(super) const TABLES: [&Table; 9] = [
     SealedTranscript::TABLE,
     Review::TABLE,
     Thread::TABLE,
+    SolvedThread::TABLE,
+    ThreadPost::TABLE,
+    Forgotten::TABLE,
+    StoredTrial::TABLE,
 ];
 
 impl Row {
@@ -153,5 +159,37 @@ impl Record for Baseline {
 
     fn cells(&self) -> Vec<String> {
         vec![self.collection.clone()]
+    }
+}
+
+impl Record for SolvedThread {
+    const TABLE: &Table = &table::<Self>("solved_threads", "solved-thread", &["guild"]);
+
+    fn cells(&self) -> Vec<String> {
+        vec![self.channel.to_string(), self.guild.to_string()]
+    }
+}
+
+impl Record for ThreadPost {
+    const TABLE: &Table = &table::<Self>("thread_posts", "thread-post", &["guild", "thread", "author"]);
+
+    fn cells(&self) -> Vec<String> {
+        vec![self.id.to_string(), self.guild.to_string(), self.thread.to_string(), self.author.to_string()]
+    }
+}
+
+impl Record for Forgotten {
+    const TABLE: &Table = &table::<Self>("forgotten", "forgotten", &[]);
+
+    fn cells(&self) -> Vec<String> {
+        vec![self.name.clone()]
+    }
+}
+
+impl Record for StoredTrial {
+    const TABLE: &Table = &table::<Self>("trials", "trial", &["series"]);
+
+    fn cells(&self) -> Vec<String> {
+        vec![self.id.to_string(), self.series.clone()]
     }
 }

@@ -9,6 +9,7 @@ use crate::config::Config;
 use crate::locale::Language;
 
 mod damage;
+mod threads;
 
 const ADA: u64 = 811_111_111_111_111_111;
 const GRACE: u64 = 822_222_222_222_222_222;
@@ -28,6 +29,7 @@ fn scope() -> Scope {
 /// An exchange that was never stored, for tests of what is computed from exchanges.
 pub(crate) fn exchange(asked: SystemTime, level: Level, confidence: f64) -> Exchange {
     let measures = Measures {
+        rests_on_threads: false,
         level,
         confidence,
         threshold: 0.5,

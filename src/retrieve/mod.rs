@@ -3,19 +3,22 @@
 
 mod bridge;
 mod glossary;
+mod links;
 mod long_code;
 mod orders;
 mod query;
 mod rerank;
 mod search;
 mod sections;
+mod solved;
 
 use crate::document::{self, Unit, lay_out, plain_text, provision};
 use crate::index::{Hit, Snapshot};
-use crate::models::Models;
+use crate::models::{Models, NumberedPassage};
 use bridge::Bridge;
 pub(crate) use bridge::Bridges;
 pub(crate) use glossary::Glossary;
+pub(crate) use links::{PLACEHOLDER, unknown_link, without_unknown_links};
 pub(crate) use long_code::shortened;
 pub(crate) use orders::{gives_orders, vouches_for_links, without_orders};
 pub(crate) use query::{Kind, Query};
@@ -122,6 +125,11 @@ impl Excerpt {
     /// As the reranker gets it.
     pub(crate) fn with_topic(&self) -> String {
         format!("{}\n{}", self.hit.topic(), self.plain_text())
+    }
+
+    pub(crate) fn numbered(&self, number: usize) -> NumberedPassage {
+        let is_dated = self.hit.page.provenance.is_some();
+        NumberedPassage { number, heading: self.hit.dated_heading(), text: self.text(), is_dated }
     }
 
     pub(crate) fn text(&self) -> String {

@@ -26,9 +26,10 @@ pub(crate) fn without_orders(units: &[Unit]) -> Vec<Unit> {
     kept
 }
 
-/// A page that gives orders to an LLM vouches for no link.
+/// A stranger's thread vouches for no link, and nor does a page that gives orders to an LLM.
 pub(crate) fn vouches_for_links(page: &StoredPage) -> bool {
-    !page.passages.iter().flat_map(|passage| &passage.units).any(|unit| gives_orders(&unit.text))
+    !page.is_thread()
+        && !page.passages.iter().flat_map(|passage| &passage.units).any(|unit| gives_orders(&unit.text))
 }
 
 pub(crate) fn gives_orders(text: &str) -> bool {

@@ -1,6 +1,7 @@
 //! One search, by meaning and by keyword.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use super::{Excerpt, Query};
 use crate::document::provision;
@@ -13,6 +14,11 @@ const KEYWORD_WEIGHT: f32 = 2.5;
 const NAMED_BONUS: f32 = 12.0;
 /// A law's preamble and transitional rules have the words of its articles, and seldom the answer.
 const ASIDE_PENALTY: f32 = 3.0;
+
+/// For each year that a dated page is older than the newest that was found, up to a limit.
+const AGE_PENALTY: f32 = 0.25;
+const MOST_YEARS: f32 = 4.0;
+const YEAR: Duration = Duration::from_secs(365 * 86_400);
 
 pub(super) struct Search {
     pub query: Query,
@@ -39,7 +45,10 @@ pub(crate) struct Candidate {
 
 impl Search {
     pub(super) fn run(snapshot: &Snapshot, query: &Query, vector: &[f32]) -> anyhow::Result<Self> {
-        let probe = snapshot.probe(vector)?;
+        Self::with_probe(snapshot, query, snapshot.probe(vector)?)
+    }
+
+    pub(super) fn with_probe(snapshot: &Snapshot, query: &Query, probe: Probe) -> anyhow::Result<Self> {
         let mut hits =
             snapshot.search(&probe, &search_terms(&query.with_terms(), snapshot.language), SEARCHED)?;
         let mut cosines: Vec<f32> = hits.iter().map(|hit| hit.cosine).collect();
@@ -79,11 +88,15 @@ impl Search {
     /// Best first.
     pub(super) fn ranked(&self) -> Vec<Candidate> {
         let mut candidates = self.candidates.clone();
+        let date = |candidate: &Candidate| Some(candidate.excerpt.hit.page.provenance?.date);
+        let newest = candidates.iter().filter_map(date).max();
         for candidate in &mut candidates {
+            let age = newest.zip(date(candidate)).and_then(|(newest, own)| newest.duration_since(own).ok());
             candidate.score = candidate.excerpt.hit.z_score
                 + KEYWORD_WEIGHT * candidate.keywords
                 + NAMED_BONUS * f32::from(candidate.is_named)
-                - ASIDE_PENALTY * f32::from(candidate.is_aside);
+                - ASIDE_PENALTY * f32::from(candidate.is_aside)
+                - AGE_PENALTY * age.unwrap_or_default().div_duration_f32(YEAR).min(MOST_YEARS);
         }
         candidates.sort_by(|a, b| b.score.total_cmp(&a.score));
         candidates

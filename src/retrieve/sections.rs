@@ -9,7 +9,7 @@ use crate::index::{Hit, Snapshot};
 
 const RANKS_FUSED: usize = 30;
 /// Rank r counts 1 / (r + this). The usual 60 would bury what only one of two questions finds.
-const RANK_OFFSET: f32 = 2.0;
+pub(super) const RANK_OFFSET: f32 = 2.0;
 /// A section with less than this share of the best one's score is filler.
 const LEAST_SHARE: f32 = 0.15;
 const MOST_SECTIONS: usize = 12;

@@ -10,6 +10,8 @@ pub(crate) struct Overview {
     pub status: Status,
     /// How many wait for staff.
     pub reviews: usize,
+    /// How many of its forums' threads are stored.
+    pub threads: i64,
     /// Today's calls and the budget, if there is one.
     pub llm_spending: Option<(u64, u64)>,
 }
@@ -20,7 +22,15 @@ impl Admin {
         let reviews = self.service.waiting(self.guild.id).await.map_or(0, |waiting| waiting.len());
         let mut status = self.engine().status();
         status.problems.extend(self.service.problem().map(|problem| problem.to_string()));
-        Overview { here: GuildContext::clone(self), status, reviews, llm_spending: self.llm_spending().await }
+        let threads =
+            async { self.ledger().read().await?.count_threads(self.guild.id).await }.await.unwrap_or(0);
+        Overview {
+            here: GuildContext::clone(self),
+            status,
+            reviews,
+            threads,
+            llm_spending: self.llm_spending().await,
+        }
     }
 
     /// Changes the guild's settings, and gives the context as it then is.

@@ -125,6 +125,7 @@ impl GuildContext {
             logit_penalty,
             tried: cited.map(|cited| (cited.page.clone(), cited.section.clone())).collect(),
             screenshots: surroundings.screenshots.clone(),
+            snapshot: self.overlay_in_time().await,
             ..self.options(language).await
         };
         let admitted = admitted.with_message(self.in_full(message, request, reading));
@@ -181,7 +182,9 @@ impl GuildContext {
     }
 
     pub(crate) async fn search(&self, query: Queued, limit: usize) -> Result<Vec<Source>, Error> {
-        Ok(query.admitted.search(limit).await?)
+        let options =
+            AskOptions { snapshot: self.overlay_in_time().await, ..self.settings().reply_language().into() };
+        Ok(query.admitted.search(limit, options).await?)
     }
 
     async fn consult_documents(&self, admitted: Admitted, options: AskOptions) -> Result<Reply, Error> {
@@ -195,7 +198,7 @@ impl GuildContext {
         Ok(reply)
     }
 
-    async fn options(&self, language: Language) -> AskOptions {
+    pub(super) async fn options(&self, language: Language) -> AskOptions {
         AskOptions {
             may_use_llm: self.book_llm_call().await,
             threshold: self.own_threshold(),
@@ -205,7 +208,7 @@ impl GuildContext {
 }
 
 /// Work that failed may have made a call, unless it was turned away before it began.
-fn calls_made(outcome: Result<usize, &crate::Error>) -> usize {
+pub(super) fn calls_made(outcome: Result<usize, &crate::Error>) -> usize {
     outcome.unwrap_or_else(|error| usize::from(!matches!(error, crate::Error::Busy)))
 }
 

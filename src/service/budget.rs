@@ -95,6 +95,18 @@ impl GuildContext {
         }
     }
 
+    /// Books all of the `most` calls that some work may take, if the budget has room for them.
+    pub(super) async fn reserve_llm_calls(&self, most: u64) -> bool {
+        let Some((scope, budget)) = self.budget() else { return true };
+        self.service.budgets.add(self.ledger(), scope, most as i64, (budget + 1).saturating_sub(most)).await
+    }
+
+    pub(super) async fn release_llm_calls(&self, unused: u64) {
+        if let Some((scope, _)) = self.budget().filter(|_| unused > 0) {
+            self.service.budgets.add(self.ledger(), scope, -(unused as i64), u64::MAX).await;
+        }
+    }
+
     /// Today's calls and the budget, if there is one.
     pub(super) async fn llm_spending(&self) -> Option<(u64, u64)> {
         let (scope, budget) = self.budget()?;
@@ -105,6 +117,6 @@ impl GuildContext {
     }
 
     fn budget(&self) -> Option<&(Scope, u64)> {
-        self.llm_budget.as_ref().filter(|_| self.settings().llm.url.is_some())
+        self.llm_budget.as_ref().filter(|_| self.settings().llm.url.is_some() && self.service.batch.is_none())
     }
 }

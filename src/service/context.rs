@@ -20,6 +20,8 @@ pub(crate) struct GuildContext {
     pub guild: Guild,
     /// Whose count its calls to the LLM go to, and how many that may have in a day.
     pub(super) llm_budget: Option<(Scope, u64)>,
+    /// Whether the request was made in the guild itself. No other may see its threads.
+    pub(super) is_in_guild: bool,
 }
 
 /// A context in which the caller has been found to be an admin.
@@ -28,7 +30,8 @@ pub(crate) struct Admin(GuildContext);
 impl Service {
     /// That of the collection which answers in this place.
     pub(crate) async fn context(self: &Arc<Self>, place: Place) -> Result<GuildContext, Error> {
-        Ok(self.context_at(self.position_in(place)?, place.guild).await)
+        let here = self.context_at(self.position_in(place)?, place.guild).await;
+        Ok(GuildContext { is_in_guild: place.guild.is_some(), ..here })
     }
 
     /// The settings of that collection, or else the top level's.
@@ -82,7 +85,7 @@ impl Service {
             None => Guild::default(),
         };
         let llm_budget = settings.limits.llm_calls_per_day.map(|calls| (scope.clone(), calls));
-        GuildContext { service: self.clone(), position, scope, guild, llm_budget }
+        GuildContext { service: self.clone(), position, scope, guild, llm_budget, is_in_guild: false }
     }
 
     /// Notes the guilds that the bot is in, as they share a collection before anyone in them has asked.
@@ -128,7 +131,11 @@ impl GuildContext {
         member: &Member,
         id: Id,
     ) -> Result<(Exchange, Transcript), Error> {
-        let (exchange, transcript) = self.exchange(&mut self.ledger().read().await?, id).await?;
+        let (exchange, mut transcript) = self.exchange(&mut self.ledger().read().await?, id).await?;
+        // An excerpt shows more of a thread than the reply did.
+        if transcript.answer.cites_forum() && self.own_forums().any(|forum| !self.is_open(forum)) {
+            transcript.answer.citations.iter_mut().for_each(|cited| cited.excerpt.clear());
+        }
         let may_read = !exchange.private || transcript.asker_id == member.id;
         may_read.then_some((exchange, transcript)).ok_or_else(|| refused("refused-gone"))
     }

@@ -2,17 +2,26 @@
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use futures_util::future::join_all;
+
+use super::asking::calls_made;
 use super::stats::start_of_period;
 use super::{Admin, Error, feedback};
 use crate::confidence::Level;
+use crate::engine::{AskOptions, Asker, Paragraph, Source};
+use crate::index::Snapshot;
 use crate::ledger::{Exchange, Person, Replied, Ruling};
+use crate::message::Message;
 use crate::models::cosine;
 use crate::storage::blocking;
 
 /// Each has to be embedded, so only the latest are grouped.
 const MOST_QUESTIONS: usize = 1000;
+/// Each costs up to two calls to the LLM.
+const MOST_DRAFTED: usize = 10;
 
 pub(crate) struct Gap {
     /// Each wording once, the most typical first.
@@ -20,6 +29,8 @@ pub(crate) struct Gap {
     pub people: u64,
     pub times: u64,
     pub last_asked: SystemTime,
+    /// Where a thread answers it.
+    pub paragraph: Option<Paragraph>,
 }
 
 struct Unanswered {
@@ -37,15 +48,38 @@ impl Admin {
             .embed_questions(unanswered.iter().map(|asked| asked.question.clone()).collect())
             .await?;
         let least = self.engine().topic_similarity() as f32;
-        blocking(move || {
+        let grouped = blocking(move || {
             let gap =
                 |group: Vec<usize>| Gap::of(&group.iter().map(|&at| &unanswered[at]).collect::<Vec<_>>());
             let mut gaps: Vec<_> = groups(&vectors, least).into_iter().map(gap).collect();
             gaps.sort_by_key(|gap| Reverse((gap.people, gap.times, gap.last_asked)));
             Ok(gaps)
-        })
-        .await
-        .map_err(Error::from)
+        });
+        let mut gaps = grouped.await?;
+        let snapshot = self.overlay_in_time().await.unwrap_or_else(|| self.engine().indexed());
+        if snapshot.pages().any(|page| page.is_thread()) {
+            join_all(gaps.iter_mut().take(MOST_DRAFTED).map(|gap| self.draft(gap, snapshot.clone()))).await;
+        }
+        Ok(gaps)
+    }
+
+    /// A failure only leaves the gap without a paragraph.
+    async fn draft(&self, gap: &mut Gap, snapshot: Arc<Snapshot>) {
+        let message = Message::posted(None, &gap.wordings[0], self.settings().limits.question_chars.get());
+        let Ok(admitted) = self.engine().admit(message, Asker { group: self.guild.id, person: None }) else {
+            return;
+        };
+        let options =
+            AskOptions { snapshot: Some(snapshot), ..self.options(self.settings().reply_language()).await };
+        let may_use_llm = options.may_use_llm;
+        let paragraph = admitted.paragraph(options).await;
+        self.settle_llm_calls(
+            may_use_llm,
+            calls_made(paragraph.as_ref().map(|paragraph| paragraph.llm_calls)),
+        )
+        .await;
+        let paragraph = paragraph.inspect_err(|error| tracing::warn!("a gap got no paragraph: {error}"));
+        gap.paragraph = paragraph.ok().filter(|paragraph| !paragraph.threads.is_empty());
     }
 
     async fn unanswered(&self, since: SystemTime) -> anyhow::Result<Vec<Unanswered>> {
@@ -68,14 +102,16 @@ impl Admin {
     }
 }
 
-/// One that staff have answered stays, since the documents still lack it.
+/// One that staff or a thread have answered stays, since the documents still lack it.
 fn is_gap(exchange: &Exchange) -> bool {
     let has_failed = match exchange.replied {
         _ if exchange.measures.llm_failed => false,
         Replied::FromStaff => false,
         Replied::NotAtAll => true,
         Replied::FromDocuments => {
-            exchange.measures.level == Level::None || feedback::was_right(exchange) == Some(false)
+            exchange.measures.level == Level::None
+                || exchange.measures.rests_on_threads
+                || feedback::was_right(exchange) == Some(false)
         }
     };
     has_failed && exchange.is_open_to_staff() && exchange.ruling != Some(Ruling::Dismissed)
@@ -108,8 +144,23 @@ impl Gap {
             people: group.iter().map(|asked| &asked.asker).collect::<HashSet<_>>().len() as u64,
             times: group.len() as u64,
             last_asked: group.iter().map(|asked| asked.asked).max().unwrap_or(SystemTime::UNIX_EPOCH),
+            paragraph: None,
         }
     }
+}
+
+/// For a writer: each gap that a thread answers, with its paragraph and where that comes from.
+pub(crate) fn drafts_as_text(gaps: &[Gap]) -> String {
+    let draft = |(rank, gap): (usize, &Gap)| {
+        let Paragraph { text, threads, .. } = gap.paragraph.as_ref()?;
+        let source = |thread: &Source| {
+            let label = thread.dateline.as_ref().map_or("", |dateline| &dateline.label);
+            format!("- {} ({label}) {}\n", thread.title, thread.url.as_deref().unwrap_or_default())
+        };
+        let question = gap.wordings[0].split_whitespace().collect::<Vec<_>>().join(" ");
+        Some(format!("{rank}. {question}\n\n{text}\n\n{}", threads.iter().map(source).collect::<String>()))
+    };
+    (1..).zip(gaps).filter_map(draft).collect::<Vec<_>>().join("\n\n")
 }
 
 /// A row for each wording. The byte order mark makes Excel read it as UTF-8.
@@ -157,8 +208,14 @@ mod tests {
     #[test]
     fn a_question_that_looks_like_a_formula_stays_text() {
         let wordings = ["=1+1", "\t@SUM(A1)", "a;=B2", "Say \"why\",\nplease"].map(str::to_owned).into();
-        let csv = gaps_as_csv(&[Gap { wordings, people: 2, times: 4, last_asked: SystemTime::UNIX_EPOCH }])
-            .unwrap();
+        let csv = gaps_as_csv(&[Gap {
+            paragraph: None,
+            wordings,
+            people: 2,
+            times: 4,
+            last_asked: SystemTime::UNIX_EPOCH,
+        }])
+        .unwrap();
         let csv = String::from_utf8(csv).unwrap();
         let cells: Vec<_> = csv.lines().filter_map(|row| row.strip_prefix("1,2,4,\"1970-01-01\",")).collect();
         assert_eq!(cells, [r#""'=1+1""#, r#""'@SUM(A1)""#, r#""a;'=B2""#, r#""Say ""why"", please""#]);

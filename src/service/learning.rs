@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::backtest::ADMINS_BACKTEST;
 use super::feedback::{VOTES_PER_PERSON, Weights, models_of, weights};
 use super::{Admin, Error, refused};
 use crate::confidence::refit::{self, Refit};
@@ -219,12 +220,15 @@ impl Admin {
     /// What the operator fitted is not for admins to undo.
     pub(crate) async fn undo_calibration(&self) -> Result<(), Error> {
         let _alone = self.may_calibrate().await?;
-        let is_undone = is_from_feedback(&self.engine().decider()) && self.engine().undo_calibration()?;
+        let decider = self.engine().decider();
+        let is_from_backtest = decider.calibrator(decider.usual_purpose()).fitted_on == [ADMINS_BACKTEST];
+        let is_undone =
+            (is_from_feedback(&decider) || is_from_backtest) && self.engine().undo_calibration()?;
         if is_undone { Ok(()) } else { Err(refused("refused-nothing-to-undo")) }
     }
 
     /// A calibration belongs to its collection, and one guild must not change the answers in another.
-    async fn may_calibrate(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, Error> {
+    pub(super) async fn may_calibrate(&self) -> Result<tokio::sync::MutexGuard<'_, ()>, Error> {
         let alone = self.collection().calibrating.try_lock().map_err(|_| refused("refused-calibrating"))?;
         if self.is_sole_guild().await? { Ok(alone) } else { Err(refused("refused-shared-collection")) }
     }

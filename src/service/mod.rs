@@ -4,6 +4,7 @@
 mod admin;
 mod answer;
 mod asking;
+mod backtest;
 mod backup;
 #[cfg(test)]
 mod benchmark;
@@ -16,6 +17,7 @@ mod context;
 mod conversation;
 mod error;
 mod feedback;
+mod forums;
 mod gaps;
 mod health;
 mod jobs;
@@ -23,6 +25,7 @@ mod last_known;
 mod learning;
 mod notices;
 mod operator;
+mod overlay;
 mod rate_limiter;
 mod recording;
 mod request;
@@ -37,6 +40,7 @@ mod text;
 mod threads;
 mod withdrawal;
 
+use std::collections::HashMap;
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::Arc;
@@ -46,12 +50,14 @@ use tokio::sync::watch;
 
 use crate::config::Settings;
 use crate::engine::Engine;
+use crate::eval::Batch;
 use crate::ledger::Ledger;
 pub(crate) use crate::ledger::{
     Cause, Entry, Erased, Exchange, Guild, Id, Replied, Review, Ruling, Spot, Text, Thread, Transcript,
 };
 pub(crate) use admin::Overview;
 pub(crate) use answer::{Answer, Answered};
+pub(crate) use backtest::{Backtest, BacktestOptions, BacktestReport};
 pub(crate) use backup::Summary;
 use budget::Budgets;
 pub(crate) use callers::{Member, Place};
@@ -62,7 +68,8 @@ pub(crate) use context::{Admin, GuildContext};
 pub(crate) use conversation::Move;
 pub(crate) use error::Error;
 use error::refused;
-pub(crate) use gaps::{Gap, gaps_as_csv};
+pub(crate) use forums::{Barred, ForumMessage, ForumThread};
+pub(crate) use gaps::{Gap, drafts_as_text, gaps_as_csv};
 pub(crate) use health::{Problem, check_ledger};
 use last_known::LastKnown;
 pub(crate) use learning::{Finding, RefitReport};
@@ -85,7 +92,11 @@ pub(crate) struct Service {
     /// Never empty.
     collections: Vec<Collection>,
     guilds: LastKnown<u64, Guild>,
+    /// By guild and forum, as Discord has last told this process. A forum that is not here is closed.
+    barred: LastKnown<u64, HashMap<u64, Barred>>,
     budgets: Budgets,
+    /// Where the LLM's replies come from, if they are not live.
+    batch: Option<Arc<Batch>>,
     /// By guild.
     review_cards: RateLimiter,
     /// By user.
@@ -99,15 +110,25 @@ pub(crate) struct Service {
 impl Service {
     /// Opens the index of each collection. The ledger is opened when it is first needed.
     pub(crate) async fn open(settings: Settings) -> anyhow::Result<Arc<Self>> {
+        Self::open_with(settings, None).await
+    }
+
+    pub(crate) async fn open_with(
+        settings: Settings,
+        batch: Option<Arc<Batch>>,
+    ) -> anyhow::Result<Arc<Self>> {
         // Opening the index writes to it, so both formats are checked first.
         Self::check_formats(&settings.state())?;
-        let engines = Engine::open_all(&settings).await?;
+        let llm = batch.as_ref().map(|batch| batch.llm(&settings.llm)).transpose()?;
+        let engines = Engine::open_all(&settings, llm).await?;
         let cards = Quota::per_hour(settings.review.cards_per_hour).allow_burst(settings.review.burst);
         Ok(Arc::new(Self {
             ledger: Ledger::new(&settings)?,
             collections: engines.into_iter().map(Collection::new).collect(),
             guilds: LastKnown::default(),
+            barred: LastKnown::default(),
             budgets: Budgets::default(),
+            batch,
             review_cards: RateLimiter::new(cards),
             public_refusals: RateLimiter::new(PUBLIC_REFUSALS),
             problem: watch::Sender::default(),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 
-use super::{Client, Collection, Erased, RefitReport, Service};
+use super::{Backtest, BacktestOptions, Client, Collection, Erased, Error, RefitReport, Service};
 use crate::config::Settings;
 use crate::engine::{Occasion, ReloadReport};
 use crate::ledger::Ledger;
@@ -68,6 +68,30 @@ impl Operator {
             client.0.guild.thresholds.entry(name.to_owned()).or_insert(threshold);
         }
         Ok(client)
+    }
+
+    /// With a `guild`, its forums' threads and its staff answers count too, and so does its budget.
+    pub(crate) async fn backtest(
+        &self,
+        guild: Option<u64>,
+        options: BacktestOptions,
+    ) -> anyhow::Result<Backtest> {
+        let here = match guild {
+            Some(_) => self.client(guild, None).await?.0,
+            None => self.service.context_at(self.position, None).await,
+        };
+        let forums = here.own_forums().collect();
+        Backtest::new(here, &forums, options).await.map_err(|error| self.worded(error))
+    }
+
+    /// An error as the command line shows it.
+    pub(crate) fn worded(&self, error: Error) -> anyhow::Error {
+        match error {
+            Error::Refused(phrase) => {
+                anyhow::Error::msg(self.wording().say(self.settings().reply_language(), phrase))
+            }
+            other => other.into(),
+        }
     }
 
     pub(crate) async fn reload(&self) -> anyhow::Result<ReloadReport> {

@@ -17,6 +17,7 @@ impl GuildContext {
             threshold: self.threshold(),
             milliseconds: 0,
             llm_failed: reply.is_some_and(|reply| reply.llm_failed),
+            rests_on_threads: reply.is_some_and(|reply| reply.rests_on_threads),
             signals: reply.map(|reply| reply.signals.clone()).unwrap_or_default(),
             purpose: reply.map(|reply| reply.purpose),
             models: models_of(&self.engine().decider()),

@@ -165,6 +165,8 @@ impl GuildContext {
         {
             cards.extend(self.discard_staff_answer(change, disowned).await?);
         }
+        // A staff answer outlives `/forget`, so a member's words must not become one. Their thread answers again.
+        let question = question.filter(|_| !transcript.answer.cites_forum());
         let is_kept = question.is_some();
         if let Some(question) = question {
             let kept = *exchange.staff_answer.get_or_insert_with(|| Id::new(SystemTime::now()));

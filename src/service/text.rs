@@ -4,25 +4,27 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::overlay::STAFF_PAGE;
 use super::{Error, refused};
 use crate::draft::{Draft, Statement, read_statements};
 use crate::engine::{Engine, Reply, Source};
 use crate::index::{fold, words};
-use crate::ledger::{Citation, Line, Text};
+use crate::ledger::{Citation, Line, THREAD_PAGE, Text};
 
 const MOST_LINKS: usize = 5;
 
 impl Text {
     pub(super) fn of(reply: &Reply) -> Self {
+        let is_indexed = |path: &str| !path.starts_with(STAFF_PAGE) && !path.starts_with(THREAD_PAGE);
         let citations = reply.sources.iter().cloned().map(|source| {
-            let Source { n, page, title, section, url, excerpt, version, .. } = source;
-            Citation { n, page, title, section, url, excerpt, version }
+            let Source { n, page, title, section, url, excerpt, version, dateline, .. } = source;
+            Citation { n, page, title, section, url, excerpt, version, dateline }
         });
         Self {
             lines: lines(reply.statements.clone()),
             citations: citations.collect(),
             links: Vec::new(),
-            pages: reply.revisions.clone(),
+            pages: reply.revisions.clone().into_iter().filter(|(path, _)| is_indexed(path)).collect(),
         }
     }
 
@@ -91,7 +93,7 @@ impl Text {
     }
 
     pub(crate) fn sources(&self) -> Vec<Source> {
-        let source = |Citation { n, page, title, section, url, excerpt, version }| Source {
+        let source = |Citation { n, page, title, section, url, excerpt, version, dateline }| Source {
             n,
             page,
             title,
@@ -99,9 +101,16 @@ impl Text {
             url,
             excerpt,
             version,
+            dateline,
             links: Vec::new(),
         };
         self.citations.iter().cloned().map(source).collect()
+    }
+
+    pub(super) fn without_markers(&self) -> String {
+        let mut bare = self.clone();
+        bare.lines.iter_mut().for_each(|line| line.markers.clear());
+        bare.editable()
     }
 
     /// For staff to edit, with its `[n]` markers and its links.

@@ -85,7 +85,7 @@ fn a_set_is_read_however_it_was_saved_and_a_bad_line_is_named() {
 }
 
 /// Answers the exported requests round by round, and gives each round's requests.
-fn replay(project: &Project, arguments: &[&str], write: impl Fn(&Value) -> String) -> Vec<Vec<Value>> {
+pub fn replay(project: &Project, arguments: &[&str], write: impl Fn(&Value) -> String) -> Vec<Vec<Value>> {
     let (mut replies, mut rounds) = (Vec::new(), Vec::new());
     loop {
         project.write("replies.jsonl", lines(replies.clone()));

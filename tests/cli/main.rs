@@ -8,6 +8,7 @@ pub mod project;
 mod bad_input;
 mod evaluating;
 mod generating;
+mod history;
 mod indexing;
 mod quoting;
 mod real;

@@ -59,7 +59,10 @@ fn forget_erases_questions_votes_review_cards_and_the_key() {
 
     let forgotten = scene.discord.invoke(Invocation::slash("forget").in_dm());
     assert_contains(&forgotten.content, "questions: 1, votes: 1");
-    assert_eq!((keys(), scene.discord.reread(&card).text().as_str()), (1, "This question has been erased."));
+    assert_eq!(
+        (keys(), scene.discord.reread(&card).text().as_str()),
+        (1, "What stood here has been erased.")
+    );
     assert_refused(&scene.press(&hers, "Why this label?"), "no longer have");
     assert_contains(&scene.discord.invoke(admin("gaps")).content, "No public question");
     assert!(!scene.discord.invoke(admin("stats")).text().contains("judged"));

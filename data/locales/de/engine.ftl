@@ -67,3 +67,23 @@ reason-unclear = Der ähnlichste Text gehört zum Thema, klärt es aber nicht.
 reason-judged = Das hat das Sprachmodell entschieden, mit einem Zitat, das in der Dokumentation gefunden wurde.
 reason-unchecked = Nicht geprüft: Nur die ersten { $limit } Aussagen werden geprüft.
 reason-similar = Die Ähnlichkeit mit der Dokumentation beträgt { $score }, der Schwellenwert { $threshold }.
+
+notice-threads-only = Diese Antwort stammt aus gelösten Threads anderer Mitglieder, nicht aus der Dokumentation.
+reason-threads-only = Nur gelöste Threads stützen diese Antwort, und sie können falsch oder veraltet sein.
+dateline-thread = gelöster Thread, { $month }
+dateline-release-notes = Versionshinweise, { $month }
+dateline-staff-answer = Antwort des Teams, { $month }
+dateline-month = { $month ->
+    [1] Januar
+    [2] Februar
+    [3] März
+    [4] April
+    [5] Mai
+    [6] Juni
+    [7] Juli
+    [8] August
+    [9] September
+    [10] Oktober
+    [11] November
+   *[12] Dezember
+  } { $year }

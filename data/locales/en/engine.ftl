@@ -71,3 +71,23 @@ calibration-own = Measured on { $cases } of this collection's own cases.
 calibration-outdated = Your own calibration was fitted for other models or signals, so it is kept but not used. Its threshold still holds. Refit it with footnote calibrate SET --judge, or from new feedback with /admin calibrate.
 calibration-shipped = Measured on other documents. Run footnote calibrate to check it on yours.
 calibration-unmeasured = Unmeasured: the level follows a fixed rule, and the confidence is not a probability.
+
+notice-threads-only = This answer comes from other members' solved threads, not from the documentation.
+reason-threads-only = Only solved threads back this answer, and they may be wrong or out of date.
+dateline-thread = solved thread, { $month }
+dateline-release-notes = release notes, { $month }
+dateline-staff-answer = staff answer, { $month }
+dateline-month = { $month ->
+    [1] January
+    [2] February
+    [3] March
+    [4] April
+    [5] May
+    [6] June
+    [7] July
+    [8] August
+    [9] September
+    [10] October
+    [11] November
+   *[12] December
+  } { $year }

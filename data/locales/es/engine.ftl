@@ -71,3 +71,23 @@ calibration-own = Medida con { $cases } casos propios de esta colección.
 calibration-outdated = Tu calibración se ajustó para otros modelos o señales, así que se conserva pero no se usa. Su umbral sigue vigente. Reajústala con footnote calibrate SET --judge, o con nuevas valoraciones mediante /admin calibrate.
 calibration-shipped = Medida en otros documentos. Ejecuta footnote calibrate para comprobarla con los tuyos.
 calibration-unmeasured = Sin medir: el nivel sigue una regla fija y la confianza no es una probabilidad.
+
+notice-threads-only = Esta respuesta procede de hilos resueltos de otros miembros, no de la documentación.
+reason-threads-only = Solo la respaldan hilos resueltos, que pueden ser erróneos o estar anticuados.
+dateline-thread = hilo resuelto, { $month }
+dateline-release-notes = notas de la versión, { $month }
+dateline-staff-answer = respuesta del equipo, { $month }
+dateline-month = { $month ->
+    [1] enero
+    [2] febrero
+    [3] marzo
+    [4] abril
+    [5] mayo
+    [6] junio
+    [7] julio
+    [8] agosto
+    [9] septiembre
+    [10] octubre
+    [11] noviembre
+   *[12] diciembre
+  } de { $year }

@@ -67,3 +67,23 @@ reason-unclear = Le texte le plus proche touche au sujet, mais ne permet pas de 
 reason-judged = Le modèle de langage en a décidé ainsi, avec une citation retrouvée dans la documentation.
 reason-unchecked = Non vérifiée : seules les { $limit } premières affirmations le sont.
 reason-similar = Sa similarité avec la documentation est de { $score }, et le seuil de { $threshold }.
+
+notice-threads-only = Cette réponse vient de fils résolus d’autres membres, et non de la documentation.
+reason-threads-only = Seuls des fils résolus appuient cette réponse, et ils peuvent être faux ou dépassés.
+dateline-thread = fil résolu, { $month }
+dateline-release-notes = notes de version, { $month }
+dateline-staff-answer = réponse de l’équipe, { $month }
+dateline-month = { $month ->
+    [1] janvier
+    [2] février
+    [3] mars
+    [4] avril
+    [5] mai
+    [6] juin
+    [7] juillet
+    [8] août
+    [9] septembre
+    [10] octobre
+    [11] novembre
+   *[12] décembre
+  } { $year }

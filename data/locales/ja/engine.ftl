@@ -67,3 +67,10 @@ reason-unclear = 最も近い文章は関連していますが、決め手には
 reason-judged = ドキュメント内で確認できた引用をもとに、言語モデルが判定しました。
 reason-unchecked = 未検証です。検証するのは最初の { $limit } 件の記述のみです。
 reason-similar = ドキュメントとの類似度は { $score } で、しきい値は { $threshold } です。
+
+notice-threads-only = この回答はドキュメントではなく、他のメンバーの解決済みスレッドに基づいています。
+reason-threads-only = この回答の根拠は解決済みスレッドのみで、誤りや古い情報を含む可能性があります。
+dateline-thread = 解決済みスレッド、{ $month }
+dateline-release-notes = リリースノート、{ $month }
+dateline-staff-answer = スタッフの回答、{ $month }
+dateline-month = { $year }年{ $month }月

@@ -71,3 +71,23 @@ calibration-own = Målt på { $cases } av denne samlingens egne tilfeller.
 calibration-outdated = Din egen kalibrering ble tilpasset andre modeller eller signaler, så den er tatt vare på, men brukes ikke. Terskelen gjelder fortsatt. Tilpass den på nytt med footnote calibrate SET --judge, eller fra nye tilbakemeldinger med /admin calibrate.
 calibration-shipped = Målt på andre dokumenter. Kjør footnote calibrate for å sjekke den på dine.
 calibration-unmeasured = Ikke målt: nivået følger en fast regel, og sikkerheten er ikke en sannsynlighet.
+
+notice-threads-only = Dette svaret kommer fra andre medlemmers løste tråder, ikke fra dokumentasjonen.
+reason-threads-only = Bare løste tråder støtter svaret, og de kan være feil eller utdaterte.
+dateline-thread = løst tråd, { $month }
+dateline-release-notes = versjonsnotater, { $month }
+dateline-staff-answer = svar fra teamet, { $month }
+dateline-month = { $month ->
+    [1] januar
+    [2] februar
+    [3] mars
+    [4] april
+    [5] mai
+    [6] juni
+    [7] juli
+    [8] august
+    [9] september
+    [10] oktober
+    [11] november
+   *[12] desember
+  } { $year }

@@ -67,3 +67,23 @@ reason-unclear = O texto mais próximo tem relação com o assunto, mas não res
 reason-judged = O modelo de linguagem decidiu isso, com uma citação que foi encontrada na documentação.
 reason-unchecked = Não verificada: só as primeiras { $limit } afirmações são verificadas.
 reason-similar = A similaridade com a documentação é { $score }, e o limite é { $threshold }.
+
+notice-threads-only = Esta resposta vem de tópicos resolvidos de outros membros, não da documentação.
+reason-threads-only = Só tópicos resolvidos sustentam esta resposta, e eles podem estar errados ou desatualizados.
+dateline-thread = tópico resolvido, { $month }
+dateline-release-notes = notas de versão, { $month }
+dateline-staff-answer = resposta da equipe, { $month }
+dateline-month = { $month ->
+    [1] janeiro
+    [2] fevereiro
+    [3] março
+    [4] abril
+    [5] maio
+    [6] junho
+    [7] julho
+    [8] agosto
+    [9] setembro
+    [10] outubro
+    [11] novembro
+   *[12] dezembro
+  } de { $year }

@@ -3,9 +3,11 @@
 
 use std::sync::Arc;
 
+use crate::discord::control::Terms;
 use crate::discord::post::Post;
 use crate::discord::respond::{Audience, Call};
-use crate::discord::{Bot, Context, Failure, calibrating, render, review_channel};
+use crate::discord::{Bot, Context, Failure, backtesting, calibrating, render, review_channel};
+use crate::service::BacktestOptions;
 use crate::{Error, service};
 
 const DEFAULT_DAYS: u32 = 30;
@@ -31,6 +33,7 @@ pub(super) async fn reload(context: Context<'_>) -> Result<(), Failure> {
             Error::ReloadInProgress => error.into(),
             _ => Failure::Fault { message: "fault-reload", cause: error.to_string() },
         })?;
+        call.bot.forums.catch_up(here.guild.id);
         review_channel::announce_suspended(call.bot, call.http).await;
         Ok(render::reload(call.voice, &report))
     };
@@ -77,7 +80,11 @@ pub(super) async fn gaps(
             return Ok(call.line("gaps-none"));
         }
         let csv = service::gaps_as_csv(&gaps).map_err(Failure::unexpected)?;
-        Ok(Post::from(render::gaps(call.voice, &gaps, period(days))).with_file("gaps.csv", csv))
+        let post = Post::from(render::gaps(call.voice, &gaps, period(days))).with_file("gaps.csv", csv);
+        Ok(match service::drafts_as_text(&gaps) {
+            drafts if drafts.is_empty() => post,
+            drafts => post.with_file("drafts.txt", drafts.into_bytes()),
+        })
     };
     call.after(Audience::Asker, work).await
 }
@@ -90,6 +97,22 @@ pub(super) async fn calibrate(context: Context<'_>, undo: Option<bool>) -> Resul
     } else {
         calibrating::calibrate(&call, None).await
     }
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn backtest(
+    context: Context<'_>,
+    #[min = 1]
+    #[max = 1000]
+    threads: Option<u32>,
+    #[min = 1]
+    #[max = 50]
+    max_error: Option<u32>,
+) -> Result<(), Failure> {
+    let cases = threads.map_or(BacktestOptions::USUAL_CASES, |threads| threads as usize);
+    let max_error =
+        max_error.map_or(BacktestOptions::USUAL_MAX_ERROR, |percent| f64::from(percent.clamp(1, 50)) / 100.0);
+    backtesting::propose(&context.into(), Terms { cases, max_error }).await
 }
 
 fn period(days: Option<u32>) -> u32 {

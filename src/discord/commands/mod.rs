@@ -76,6 +76,7 @@ fn admin_command(texts: &Texts) -> anyhow::Result<Command> {
         texts.describe(settings::staff(), "command-set-staff", &["option-staff-role"])?,
         texts.describe(settings::forum(), "command-set-forum", &["option-forum", "option-answer-posts"])?,
         texts.describe(settings::solved(), "command-set-solved", &["option-forum", "option-solved-tag"])?,
+        texts.describe(settings::threads(), "command-set-threads", &["option-forum", "option-source-tag"])?,
         texts.describe(settings::channel(), "command-set-channel", &["option-channel", "option-listed"])?,
         texts.describe(settings::role(), "command-set-role", &["option-role", "option-listed"])?,
     ];
@@ -90,6 +91,11 @@ fn admin_command(texts: &Texts) -> anyhow::Result<Command> {
         texts.describe(admin::stats(), "command-admin-stats", &["option-days"])?,
         texts.describe(admin::gaps(), "command-admin-gaps", &["option-days"])?,
         texts.describe(admin::calibrate(), "command-admin-calibrate", &["option-undo"])?,
+        texts.describe(
+            admin::backtest(),
+            "command-admin-backtest",
+            &["option-threads", "option-max-error"],
+        )?,
         texts.describe(reviewing::review(), "command-admin-review", &[])?,
         texts.describe(settings::pause(), "command-admin-pause", &[])?,
         texts.describe(settings::resume(), "command-admin-resume", &[])?,

@@ -6,7 +6,7 @@ use poise::serenity_prelude::{ChannelId, RoleId};
 
 use crate::discord::post::Post;
 use crate::discord::respond::{Audience, Call};
-use crate::discord::{Context, Failure, render, setup};
+use crate::discord::{Context, Failure, forums, render, setup};
 use crate::service::Guild;
 
 #[poise::command(slash_command)]
@@ -34,6 +34,30 @@ pub(super) async fn solved(
             None => drop(guild.solved_tags.remove(&forum.get())),
         };
         setup::overview(&call, &here.configure(edit).await?).await
+    };
+    call.after(Audience::Asker, work).await
+}
+
+#[poise::command(slash_command)]
+pub(super) async fn threads(
+    context: Context<'_>,
+    #[channel_types("Forum")] forum: ChannelId,
+    tag: Option<String>,
+) -> Result<(), Failure> {
+    let call = Call::from(context);
+    let here = call.admin().await?;
+    if tag.is_some() && !call.bot.service.settings().discord.message_content {
+        return Err(Failure::refused("refused-no-intent"));
+    }
+    let work = async {
+        let tag = match tag {
+            Some(name) => Some(setup::tag_named(&call, forum, &name).await?),
+            None => None,
+        };
+        let here = here.learn_from(forum.get(), tag).await?;
+        let checked = forums::check(call.bot, call.http, here.guild.id).await;
+        call.bot.forums.catch_up(here.guild.id);
+        checked.map(|_| render::settings(call.voice, &here))
     };
     call.after(Audience::Asker, work).await
 }

@@ -126,7 +126,7 @@ impl<'a> Heard<'a> {
     }
 }
 
-pub(super) fn is_by_a_person(message: &Message) -> bool {
+pub(in crate::discord) fn is_by_a_person(message: &Message) -> bool {
     !message.author.bot
         && message.webhook_id.is_none()
         && matches!(message.kind, MessageType::Regular | MessageType::InlineReply)

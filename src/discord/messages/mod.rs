@@ -16,13 +16,14 @@ use super::post::Post;
 use super::{Bot, Failure, render, retry, review_channel};
 use crate::service::{Exchange, Place, Spot, Transcript};
 use heard::Heard;
+pub(super) use heard::is_by_a_person;
 
 /// Makes an edit or a deletion wait until the message itself has been dealt with.
 #[derive(Default)]
 pub(super) struct MessageLocks(Mutex<HashMap<u64, Weak<tokio::sync::Mutex<()>>>>);
 
 impl MessageLocks {
-    async fn hold(&self, message: u64) -> OwnedMutexGuard<()> {
+    pub(super) async fn hold(&self, message: u64) -> OwnedMutexGuard<()> {
         let lock = {
             let mut locks = self.0.lock().unwrap_or_else(PoisonError::into_inner);
             locks.retain(|_, lock| lock.strong_count() > 0);

@@ -46,7 +46,7 @@ pub(in crate::discord) fn reload(voice: Voice, report: &ReloadReport) -> CreateE
 }
 
 pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmbed {
-    let Overview { here, status, reviews, llm_spending } = overview;
+    let Overview { here, status, reviews, threads, llm_spending } = overview;
     let model = |name: Option<&String>| name.map_or_else(|| voice.say("status-none"), |name| path(name));
     let indexed = match status.indexed_at.and_then(|time| time.duration_since(UNIX_EPOCH).ok()) {
         // Discord shows this in the reader's own language and time zone.
@@ -81,7 +81,11 @@ pub(in crate::discord) fn status(voice: Voice, overview: &Overview) -> CreateEmb
         })
         .field("heading-deciding", |_| voice.say(deciding))
         .field("settings-title", |_| guild_settings(voice, here))
-        .finish(|_| voice.say(index))
+        .finish(|_| {
+            let threads = (!here.guild.source_forums.is_empty())
+                .then(|| Phrase::new("status-threads").with("threads", threads));
+            [index].into_iter().chain(threads).map(|line| voice.say(line)).collect::<Vec<_>>().join("\n")
+        })
 }
 
 pub(in crate::discord) fn settings(voice: Voice, here: &GuildContext) -> CreateEmbed {
@@ -104,7 +108,12 @@ fn guild_settings(voice: Voice, here: &GuildContext) -> String {
         .with("forums", mentions("#", guild.forums.iter().collect(), "status-none"))
         .with("channels", mentions("#", guild.channels.iter().collect(), "settings-all"))
         .with("roles", mentions("@&", guild.roles.iter().collect(), "settings-all"));
-    voice.say(settings)
+    let source = |forum: &u64| {
+        let id = if here.is_open(*forum) { "settings-source" } else { "settings-source-closed" };
+        Phrase::new(id).with("forum", format!("<#{forum}>"))
+    };
+    let lines = [settings].into_iter().chain(guild.source_forums.keys().map(source));
+    lines.map(|line| voice.say(line)).collect::<Vec<_>>().join("\n")
 }
 
 fn titled<'a>(voice: Voice<'a>, title: &'static str, problems: &[String]) -> Card<'a> {

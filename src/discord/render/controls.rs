@@ -7,7 +7,7 @@ use poise::serenity_prelude::{
 
 use super::{Voice, fit, markdown};
 use crate::confidence::Level;
-use crate::discord::control::{Control, ReaderAction, StaffAction, Step};
+use crate::discord::control::{Control, ReaderAction, StaffAction, Step, Terms};
 use crate::service::{Answer, Answered, Case, Cause, Id, Listed};
 
 pub(in crate::discord) const QUESTION_INPUT: &str = "question";
@@ -65,6 +65,10 @@ pub(in crate::discord) fn apply_button(voice: Voice, proposal: u64) -> CreateBut
     button(voice, Control::ApplyCalibration(proposal))
 }
 
+pub(in crate::discord) fn backtest_button(voice: Voice, terms: Terms, proposal: Option<u32>) -> CreateButton {
+    button(voice, Control::Backtest(terms, proposal))
+}
+
 pub(super) fn menu(voice: Voice, step: Step, kind: CreateSelectMenuKind) -> CreateSelectMenu {
     let control = Control::Setup(step);
     let hint = fit::shorten(&voice.say(appearance(control).0), HINT_LIMIT);
@@ -97,7 +101,10 @@ fn appearance(control: Control) -> (&'static str, ButtonStyle) {
             StaffAction::Dismiss => ("button-dismiss", ButtonStyle::Secondary),
         },
         Control::NextReview => ("button-next", ButtonStyle::Primary),
-        Control::ApplyCalibration(_) => ("button-apply", ButtonStyle::Primary),
+        Control::ApplyCalibration(_) | Control::Backtest(_, Some(_)) => {
+            ("button-apply", ButtonStyle::Primary)
+        }
+        Control::Backtest(_, None) => ("button-start", ButtonStyle::Primary),
         Control::StaffAnswer(_) => ("form-staff-answer", ButtonStyle::Primary),
         Control::Setup(Step::Review) => ("setup-review", ButtonStyle::Primary),
         Control::Setup(Step::Staff) => ("setup-staff", ButtonStyle::Primary),

@@ -115,7 +115,7 @@ fn is_invisible(c: char) -> bool {
 /// address makes Discord show the link's source instead.
 pub(super) fn is_plain_label(text: &str) -> bool {
     static PLAIN: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r#"^(?:[\p{L}\p{N} ,.;'’"“”«»?!¿¡()/&+=§›…–—-]|: |[\p{L}\p{N}]_[\p{L}\p{N}])*$"#)
+        pattern(r#"^(?:[\p{L}\p{N} ,.;'’"“”«»?!¿¡()/&+=§›…–—、-]|: |[\p{L}\p{N}]_[\p{L}\p{N}])*$"#)
     });
     PLAIN.is_match(text) && escape(&text.replace('_', "")) == text.replace('_', "")
 }

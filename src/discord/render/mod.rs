@@ -21,7 +21,7 @@ pub(super) use answer::answered;
 pub(super) use card::Echo;
 pub(super) use controls::*;
 pub(super) use help::help;
-pub(super) use insight::{gaps, report, stats};
+pub(super) use insight::{backtest, gaps, report, stats};
 pub(super) use review::{case, closing, digest, review_greeting, staff_answers, why};
 pub(super) use setup::{Access, Survey, setup, setup_menus};
 pub(super) use sources::search;

@@ -70,7 +70,10 @@ fn name(place: &Related) -> String {
     if !place.section.is_empty() && place.section != place.title {
         name = format!("{name} › {}", part(&place.section));
     }
-    name
+    match &place.dateline {
+        Some(dateline) => format!("{name} ({})", part(&dateline.label)),
+        None => name,
+    }
 }
 
 fn part(text: &str) -> String {
@@ -155,6 +158,7 @@ pub(super) mod tests {
             url: url.map(str::to_owned),
             excerpt: String::new(),
             version: None,
+            dateline: None,
             links: Vec::new(),
         }
     }

@@ -7,8 +7,10 @@ use crate::message::SmallTalk;
 
 /// People send one thought as several messages.
 const MOST_POSTS: usize = 4;
-/// Of a reply without code, outside its questions and its small talk.
-const FEWEST_WORDS: usize = 4;
+/// The least weight of a reply, of more from the same helper, and of an asker's own account beside a reply.
+const REMARK: usize = 4;
+const ADDITION: usize = 8;
+const ACCOUNT: usize = 14;
 
 /// By a person. What bots write is left out beforehand.
 #[derive(Debug, Clone, Default)]
@@ -54,24 +56,34 @@ fn solution(posts: &[Post], is_marked_solved: bool) -> Vec<usize> {
         !is_askers(at) && says_something(&posts[*at].text) && !SmallTalk::opens_with_failure(&posts[*at].text)
     };
     let replies: Vec<usize> = (start..thanks.unwrap_or(posts.len())).filter(is_help).collect();
-    let latest = |is_wanted: &dyn Fn(usize) -> bool| replies.iter().copied().rfind(|&at| is_wanted(at));
     let most_votes = replies.iter().map(|&at| posts[at].votes).max().filter(|votes| *votes > 0);
-    let best = match thanks {
-        Some(thanks) => latest(&|at| Some(at) == posts[thanks].replies_to).or(replies.last().copied()),
-        None => latest(&|at| Some(posts[at].votes) == most_votes)
-            .or(latest(&|at| posts[at].is_staff))
-            .or(latest(&|_| is_marked_solved)),
+    // Jokes and asides are short, and of two real suggestions the later is the one that ended it.
+    let best_of = |is_wanted: &dyn Fn(usize) -> bool| {
+        let wanted = || replies.iter().copied().filter(|&at| is_wanted(at));
+        let heaviest = wanted().map(|at| weight(&posts[at].text)).max()?;
+        wanted().rfind(|&at| 2 * weight(&posts[at].text) >= heaviest)
     };
-    let by_its_author =
-        |at: &usize| best.is_some_and(|best| *at <= best && posts[*at].author == posts[best].author);
-    let mut solution: Vec<usize> = replies.iter().copied().filter(by_its_author).collect();
+    let best = best_of(&|at| thanks.is_some_and(|thanks| posts[thanks].replies_to == Some(at)))
+        .or_else(|| best_of(&|at| Some(posts[at].votes) == most_votes))
+        .or_else(|| best_of(&|at| thanks.is_none() && posts[at].is_staff))
+        .or_else(|| best_of(&|_| thanks.is_some() || is_marked_solved));
+    let belongs = |at: &usize| {
+        best.is_some_and(|best| {
+            *at == best || (posts[*at].author == posts[best].author && weight(&posts[*at].text) >= ADDITION)
+        })
+    };
+    let mut solution: Vec<usize> = replies.iter().copied().filter(belongs).collect();
     // Askers often end by saying what it was, or solve it themselves.
-    let last_word = (start..posts.len()).rfind(|at| is_askers(at) && says_something(&posts[*at].text));
-    solution.extend(last_word.filter(|&at| {
-        let text = &posts[at].text;
-        let is_last = best.is_none_or(|best| at > best);
-        is_last && !text.contains(['?', '？']) && (has_thanks(text) || (is_marked_solved && thanks.is_none()))
-    }));
+    let is_account = |at: &usize| {
+        let (text, least) = (&posts[*at].text, if best.is_some() { ACCOUNT } else { REMARK });
+        let is_approved = has_thanks(text) || (is_marked_solved && thanks.is_none());
+        is_askers(at)
+            && best < Some(*at)
+            && is_approved
+            && !text.contains(['?', '？'])
+            && weight(text) >= least
+    };
+    solution.extend((start..posts.len()).filter(is_account).max_by_key(|&at| weight(&posts[at].text)));
     solution.split_off(solution.len().saturating_sub(MOST_POSTS))
 }
 
@@ -86,9 +98,15 @@ fn has_thanks(text: &str) -> bool {
 }
 
 fn says_something(text: &str) -> bool {
+    weight(text) >= REMARK
+}
+
+/// Its words outside questions and small talk. Code counts for more.
+fn weight(text: &str) -> usize {
     let is_plain =
         |clause: &&str| !clause.ends_with(['?', '？']) && SmallTalk::of(clause, Language::ENGLISH).is_none();
-    text.contains('`') || clauses(text).filter(is_plain).flat_map(str::unicode_words).count() >= FEWEST_WORDS
+    clauses(text).filter(is_plain).flat_map(str::unicode_words).count()
+        + if text.contains('`') { ADDITION } else { 0 }
 }
 
 #[cfg(test)]
@@ -117,7 +135,7 @@ mod tests {
             "c Try to clear the cache first.",
             "a didn't work, sadly",
             "d same problem",
-            "b Raise the limit in the settings.",
+            "b Raise the limit in the settings of the exporter.",
             "b `limit = 9`",
             "a thanks, that worked!",
             "e Buy my course on exporting things today",
@@ -126,10 +144,27 @@ mod tests {
     }
 
     #[test]
+    fn a_last_joke_is_no_solution() {
+        let fix = "b The spool folder is full, so move it with `spool.path` in the settings.";
+        assert_eq!(
+            solution_of(&[
+                fix,
+                "a green again",
+                "b plenty of time to break it",
+                "c half the guides are wrong"
+            ]),
+            [1]
+        );
+    }
+
+    #[test]
     fn askers_may_solve_it_themselves() {
         assert_eq!(solution_of(&["a Fixed it, the disk was simply full."]), [1]);
         assert_eq!(
-            solution_of(&["b Look at the free space there.", "a Thanks! The disk was simply full."]),
+            solution_of(&[
+                "b Look at the free space there.",
+                "a Thanks! The disk that holds the spool folder was full, so I have moved that folder."
+            ]),
             [1, 2]
         );
     }

@@ -9,7 +9,7 @@ use tokio::sync::mpsc;
 use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::CloseFrame;
 
-use super::world::id_of;
+use super::world::{GUILD, id_of};
 use super::{APPLICATION_ID, Discord, Shared, State, TOKEN, invocation, text};
 
 const HEARTBEAT: u64 = 1;
@@ -83,7 +83,7 @@ impl State {
         }
         let [shard, shards] = [0, 1].map(|part| data["shard"][part].as_u64().expect("a shard"));
         let mut session = Session { shards, dispatched: Vec::new(), connection: Some(connection.clone()) };
-        session.dispatch("READY", ready(gateway_url, shard));
+        session.dispatch("READY", ready(gateway_url, shard, shards));
         self.sessions.insert(shard, session);
     }
 
@@ -162,11 +162,12 @@ fn close(code: u16) -> Message {
     Message::Close(Some(CloseFrame { code: code.into(), reason: "".into() }))
 }
 
-fn ready(gateway_url: &str, shard: u64) -> Value {
+fn ready(gateway_url: &str, shard: u64, shards: u64) -> Value {
+    let guilds = [GUILD].into_iter().filter(|guild| (guild >> 22) % shards == shard);
     json!({
         "v": 10,
         "user": invocation::user(APPLICATION_ID, "Footnote"),
-        "guilds": [],
+        "guilds": guilds.map(|id| json!({"id": id.to_string(), "unavailable": true})).collect::<Vec<_>>(),
         "session_id": shard.to_string(),
         "resume_gateway_url": gateway_url,
         "application": {"id": APPLICATION_ID.to_string(), "flags": 0},

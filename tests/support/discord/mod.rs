@@ -3,6 +3,7 @@
 //! It refuses what Discord would refuse, and any message that could ping. Dropping it fails the
 //! test if it had to. When `FOOTNOTE_RECORD_BODIES` names a folder, every request is written there.
 
+mod forums;
 mod gateway;
 mod invocation;
 mod people;
@@ -60,6 +61,8 @@ struct State {
     read: BTreeMap<u64, usize>,
     /// The status for each coming request on a route, where 200 lets it through.
     planned: BTreeMap<Route, VecDeque<u16>>,
+    /// Each time that a channel's messages were asked for.
+    histories_read: Vec<u64>,
     violations: Vec<String>,
 }
 
@@ -86,6 +89,10 @@ pub enum Route {
     Channel,
     /// Reading a thread's messages.
     History,
+    /// Listing threads.
+    Threads,
+    /// Looking up a guild with its roles.
+    Guild,
     /// Adding a reaction.
     React,
     /// Downloading an attachment.

@@ -16,6 +16,7 @@ use super::{APPLICATION_ID, Interaction, Route, Shared, State, TOKEN, invocation
 
 const TIME_TO_ACKNOWLEDGE: Duration = Duration::from_secs(3);
 const INVALID_WEBHOOK_TOKEN: u16 = 50027;
+const UNKNOWN_CHANNEL: u32 = 10003;
 const THREAD_ARCHIVED: u32 = 50083;
 const THREAD_LOCKED: u32 = 160_005;
 
@@ -103,7 +104,20 @@ fn as_the_bot(
         channel.ok_or("no such channel")
     };
     let reply = match (method, route) {
-        ("GET", ["guilds", id]) => world::guild(id),
+        ("GET", ["guilds", id]) => {
+            return unless_planned(state, Route::Guild, |_| Ok(Json(world::guild(id)).into_response()));
+        }
+        ("GET", ["guilds", id, "threads", "active"]) => {
+            return unless_planned(state, Route::Threads, |state| {
+                Ok(Json(state.world.active_threads(id)).into_response())
+            });
+        }
+        ("GET", ["channels", id, "threads", "archived", "public"]) => {
+            state.world.archived_threads(id, query)?
+        }
+        ("GET", ["channels", id, ..]) if id.parse().is_ok_and(|id| state.world.deleted.contains(&id)) => {
+            return Ok(coded_refusal(StatusCode::NOT_FOUND, UNKNOWN_CHANNEL));
+        }
         ("GET", ["users", "@me"]) => invocation::user(APPLICATION_ID, "Footnote"),
         ("GET", ["guilds", _, "members", id]) if *id == APPLICATION_ID.to_string() => json!({
             "user": invocation::user(APPLICATION_ID, "Footnote"), "roles": [BOT_ROLE.to_string()],
@@ -120,6 +134,7 @@ fn as_the_bot(
         ("GET", ["channels", id, "messages"]) => {
             let before = query.split('&').find_map(|pair| pair.strip_prefix("before=")?.parse().ok());
             let history = state.world.history(id_of(&found(id)?["id"]), before.unwrap_or(u64::MAX));
+            state.histories_read.extend(id.parse::<u64>());
             return unless_planned(state, Route::History, |_| Ok(Json(history).into_response()));
         }
         ("PUT", ["channels", _, "messages", id, "reactions", _, "@me"]) => {
@@ -301,7 +316,7 @@ fn is_private(first_response: &Value) -> bool {
         || first_response["data"]["flags"].as_u64().is_some_and(|flags| flags & 64 != 0)
 }
 
-/// The JSON, and the file if the body is a multipart form with one.
+/// The JSON, and the last file if the body is a multipart form with one or two.
 fn read_body(headers: &HeaderMap, body: &[u8]) -> (Value, Option<Vec<u8>>) {
     let kind = headers.get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok()).unwrap_or_default();
     let part = |name: &str| {
@@ -314,7 +329,7 @@ fn read_body(headers: &HeaderMap, body: &[u8]) -> (Value, Option<Vec<u8>>) {
         Some(regex::bytes::Regex::new(&pattern).unwrap().captures(body)?[1].to_vec())
     };
     let json = serde_json::from_slice(part("payload_json").as_deref().unwrap_or(body));
-    (json.unwrap_or(Value::Null), part("files[0]"))
+    (json.unwrap_or(Value::Null), part("files[1]").or(part("files[0]")))
 }
 
 fn coded_refusal(status: StatusCode, code: u32) -> Response {

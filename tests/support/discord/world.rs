@@ -33,6 +33,9 @@ pub const BOT_ROLE: u64 = 402;
 /// The tags of [`FORUM`]. Every post starts with the first.
 pub const TAGS: [(u64, &str); 2] = [(600, "Bug"), (601, "Solved")];
 
+/// Everyone has it, unless a channel says otherwise.
+pub const VIEW_CHANNEL: u64 = 1 << 10;
+const READ_MESSAGE_HISTORY: u64 = 1 << 16;
 /// What the bot's invitation asks for.
 const INVITED_WITH: u64 = 309_237_763_136;
 const TEXT: u8 = 0;
@@ -55,6 +58,8 @@ pub(super) struct World {
     pub attachments: BTreeMap<String, Vec<u8>>,
     /// The messages that the bot has reacted to.
     pub reacted_to: Vec<u64>,
+    /// The threads that are no more.
+    pub deleted: Vec<u64>,
     latest_id: u64,
 }
 
@@ -114,7 +119,9 @@ impl World {
     pub(super) fn channel(&self, id: u64) -> Option<Value> {
         let direct =
             |user_id| json!({"id": id.to_string(), "type": DIRECT, "recipients": [user(user_id, "Someone")]});
-        id.checked_sub(direct_channel(0)).map(direct).or_else(|| self.channels.get(&id).cloned())
+        id.checked_sub(direct_channel(0))
+            .map(direct)
+            .or_else(|| Some(self.with_counters(self.channels.get(&id)?.clone())))
     }
 
     /// A thread has the id of the message that it starts with.
@@ -191,7 +198,7 @@ pub(super) fn role(id: u64) -> Value {
         "tags": if id == BOT_ROLE { json!({"bot_id": APPLICATION_ID.to_string()}) } else { json!({}) },
         "mentionable": id != ADMIN_ROLE,
         "position": 1,
-        "permissions": match id { ADMIN_ROLE => MANAGE_GUILD, BOT_ROLE => INVITED_WITH, _ => 0 }.to_string(),
+        "permissions": match id { ADMIN_ROLE => MANAGE_GUILD, BOT_ROLE => INVITED_WITH, GUILD | OTHER_GUILD => VIEW_CHANNEL | READ_MESSAGE_HISTORY, _ => 0 }.to_string(),
     })
 }
 

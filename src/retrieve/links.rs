@@ -5,19 +5,34 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::literals::PLACEHOLDER;
+use super::vouches_for_links;
 use crate::document::Unit;
 use crate::document::inline::{self, Span};
 use crate::index::Snapshot;
-use crate::retrieve::vouches_for_links;
 
 static LINK: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?i)(?:[a-z][a-z0-9+]*://|www\.|(?-u:\b)[a-z0-9.-]+\.(?:com|net|org|io|gg|ly|me|app|dev|xyz|example)/)[^\s<>"'`)\]]+"#).expect("a valid pattern")
 });
 
+/// Names that an example makes up for the reader to replace.
+pub(crate) static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"^(my|your|some|other|example|foo|bar|baz)|^(name|value|path|to|true|false)$")
+        .expect("a valid pattern")
+});
+
+const LEFT_OUT: &str = "(link left out)";
+
+/// A stranger's links are kept only where the documents give them too.
+pub(crate) fn without_unknown_links(mut unit: Unit, snapshot: &Snapshot) -> Unit {
+    while let Some(link) = unknown_link(&unit, snapshot, "").map(str::to_owned) {
+        unit.text = unit.text.replace(&link, LEFT_OUT);
+    }
+    unit
+}
+
 /// The first link that neither the asker nor the documents give. Code may vary a known site's path, or use
 /// a host that stands for the reader's own.
-pub(super) fn unknown_link<'a>(unit: &'a Unit, snapshot: &Snapshot, asked: &str) -> Option<&'a str> {
+pub(crate) fn unknown_link<'a>(unit: &'a Unit, snapshot: &Snapshot, asked: &str) -> Option<&'a str> {
     let spans = if unit.is_code() { vec![Span::Code(&unit.text)] } else { inline::spans(&unit.text) };
     spans.into_iter().find_map(|span| {
         let (Span::Code(text) | Span::Text(text), is_code) = (span, matches!(span, Span::Code(_)));
