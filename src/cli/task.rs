@@ -259,6 +259,7 @@ fn fixed_settings(settings: &Settings) -> [String; 3] {
             )
         }
         Location::Website { start, .. } => start.to_string(),
+        Location::GitHub(github) => format!("{} {github}", github.api_url),
     });
     [
         places.collect::<Vec<_>>().join("\n"),

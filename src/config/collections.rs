@@ -117,6 +117,12 @@ pub(super) fn gather_sources(
 }
 
 impl Settings {
+    /// Of the top level and of every collection.
+    pub(super) fn all_sources(&mut self) -> impl Iterator<Item = &mut Source> {
+        let named = self.collections.values_mut().flat_map(|collection| &mut collection.sources);
+        self.sources.iter_mut().chain(named)
+    }
+
     /// The name of the collection that these are the settings of.
     pub(crate) fn collection(&self) -> &str {
         self.name.as_deref().unwrap_or(DEFAULT)

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::{Config, ModelChoice, Policy, Settings, Source, collections, sources};
+use super::{Config, Location, ModelChoice, Policy, Settings, Source, collections, github, sources};
 use crate::document::encoding;
 use crate::locale::Language;
 
@@ -156,6 +156,15 @@ impl Settings {
         set(&mut self.llm.key, "FOOTNOTE_LLM_KEY", environment)?;
         set(&mut self.embeddings.key, "FOOTNOTE_EMBEDDINGS_KEY", environment)?;
         set(&mut self.rerank.key, "FOOTNOTE_RERANK_KEY", environment)?;
+        let mut github_token = None;
+        set(&mut github_token, "FOOTNOTE_GITHUB_TOKEN", environment)?;
+        if let Some(token) = github_token {
+            let repositories = self.all_sources().filter_map(|source| match &mut source.location {
+                Location::GitHub(github) => Some(&mut **github),
+                _ => None,
+            });
+            github::share_token(&token, repositories)?;
+        }
         set(&mut self.models.cache, "FOOTNOTE_MODEL_CACHE", environment)?;
         // Whoever has moved Hugging Face's cache to a larger disk wants ours there too.
         if let Some(home) = environment("HF_HOME").filter(|home| !home.is_empty()) {

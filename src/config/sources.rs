@@ -1,6 +1,6 @@
 //! Settings for where documents come from.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Seconds, WebUrl};
+use super::{GitHub, GitHubKind, Seconds, Secret, WebUrl, github};
 
 /// One entry of `sources`.
 #[derive(Debug, Clone, Deserialize)]
@@ -35,6 +35,7 @@ pub(crate) enum Location {
     Path(PathBuf),
     Git(Repository),
     Website { start: Url, pause: Duration },
+    GitHub(Box<GitHub>),
 }
 
 #[derive(Clone, PartialEq)]
@@ -99,6 +100,13 @@ struct Written {
     subfolder: Option<PathBuf>,
     url: Option<WebUrl>,
     requests_per_second: Option<f64>,
+    github: Option<String>,
+    api_url: Option<WebUrl>,
+    token: Option<Secret>,
+    kinds: Option<BTreeSet<GitHubKind>>,
+    labels: Vec<String>,
+    exclude_labels: Option<Vec<String>>,
+    max_age_days: Option<u32>,
     include: Vec<String>,
     exclude: Vec<String>,
     generator: Option<Generator>,
@@ -154,6 +162,8 @@ impl Source {
                     .map(str::to_owned)
             }
             Location::Website { start, .. } => start.host_str().map(str::to_owned),
+            // The repository's files are often a source too.
+            Location::GitHub(github) => Some(format!("{}-github", github.name)),
         };
         self.name.clone().or_else(derived).unwrap_or_else(|| "docs".to_owned())
     }
@@ -194,9 +204,17 @@ impl Written {
     }
 
     fn location(&mut self) -> anyhow::Result<Location> {
-        let location = match (self.path.take(), self.git.take(), self.url.take()) {
-            (Some(path), None, None) => Location::Path(path),
-            (None, Some(url), None) => {
+        let mut keys = github::Keys {
+            api_url: self.api_url.take(),
+            token: self.token.take(),
+            kinds: self.kinds.take(),
+            labels: std::mem::take(&mut self.labels),
+            exclude_labels: self.exclude_labels.take(),
+            max_age_days: self.max_age_days.take(),
+        };
+        let location = match (self.path.take(), self.git.take(), self.url.take(), self.github.take()) {
+            (Some(path), None, None, None) => Location::Path(path),
+            (None, Some(url), None, None) => {
                 let subfolder = self.subfolder.take().unwrap_or_default();
                 let is_inside = subfolder
                     .components()
@@ -212,7 +230,7 @@ impl Written {
                 );
                 Location::Git(Repository { url, branch, subfolder })
             }
-            (None, None, Some(url)) => {
+            (None, None, Some(url), None) => {
                 let rate = self.requests_per_second.take().unwrap_or(10.0);
                 ensure!(rate >= 0.01, "`requests_per_second` must be 0.01 or more");
                 ensure!(
@@ -225,8 +243,24 @@ impl Written {
                 );
                 Location::Website { start: (*url).clone(), pause: Duration::from_secs_f64(1.0 / rate) }
             }
-            _ => bail!("a source needs exactly one of `path`, `git` and `url`"),
+            (None, None, None, Some(repository)) => {
+                ensure!(
+                    self.generator.is_none()
+                        && self.docs_url.is_none()
+                        && self.version.is_none()
+                        && self.versions.is_none(),
+                    "`generator`, `docs_url`, `version` and `versions` are not for a `github` source; to read \
+                     a repository's files, use `git`"
+                );
+                Location::GitHub(GitHub::new(&repository, std::mem::take(&mut keys))?.into())
+            }
+            _ => bail!("a source needs exactly one of `path`, `git`, `url` and `github`"),
         };
+        ensure!(
+            keys == github::Keys::default(),
+            "`api_url`, `token`, `kinds`, `labels`, `exclude_labels` and `max_age_days` are only for a `github` \
+             source"
+        );
         ensure!(
             self.branch.is_none() && self.subfolder.is_none(),
             "`branch` and `subfolder` are only for a `git` source"
@@ -367,6 +401,15 @@ mod tests {
             ("path = 'a'\nversions = 2", "a list such as"),
             ("path = 'a'\nversion = '1'\nversions = 'all'", "either `version`"),
             ("url = 'https://example.org'\nrequests_per_second = nan", "0.01 or more"),
+            ("github = 'https://github.com/team/app'", "owner and name"),
+            ("github = 'team/..'", "owner and name"),
+            ("github = 'a/b'\nkinds = ['pulls']", "`discussions`"),
+            ("github = 'a/b'\nkinds = []", "one or more"),
+            ("github = 'a/b'\nmax_age_days = 0", "from 1 to"),
+            ("github = 'a/b'\napi_url = 'https://github.com'", "GitHub's website"),
+            ("github = 'a/b'\napi_url = 'https://me:pw@example.org'", "no login"),
+            ("github = 'a/b'\nversion = '1'", "not for a `github` source"),
+            ("git = 'a'\nlabels = ['bug']", "only for a `github` source"),
         ] {
             let error = toml::from_str::<Source>(written).unwrap_err();
             assert!(error.message().contains(expected), "{error}");

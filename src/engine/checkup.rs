@@ -2,13 +2,13 @@
 
 use std::time::Instant;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use tokio::runtime::Handle;
 use url::Url;
 
 use super::addresses::section_url;
 use super::{Check, llm_trial};
-use crate::config::Settings;
+use crate::config::{Location, Settings};
 use crate::document::Page;
 use crate::ingest;
 use crate::models::{Llm, Model, Models, Prompt};
@@ -42,18 +42,25 @@ pub(crate) fn check_sources(settings: &Settings) -> anyhow::Result<Vec<Check>> {
         is_only_source: true,
         language: settings.language,
         memo: Default::default(),
+        depth: ingest::Depth::Sample,
     };
     for source in &settings.sources {
         let name = source.name();
-        let harvest = ingest::read(source, &context);
+        let harvest = ingest::read(source, &context).and_then(|mut harvest| {
+            harvest.unfinished.take().map_or(Ok(harvest), |cause| Err(anyhow!(cause)))
+        });
+        // GitHub gives its own links, and those of a private repository need a login.
+        let is_github = matches!(source.location, Location::GitHub(_));
         let links = harvest
             .as_ref()
             .ok()
+            .filter(|_| !is_github)
             .map(|harvest| check_links(&name, &harvest.pages, context.docs_url.as_ref()));
         let warnings = harvest.iter().flat_map(|harvest| &harvest.warnings);
         let warnings: Vec<_> =
             warnings.map(|warning| Check::warning(format!("pages of {name}"), warning)).collect();
         let counts = harvest.map(|harvest| match (harvest.pages.len(), harvest.skipped.len()) {
+            (pages, _) if is_github => format!("pages in a sample of the latest: {pages}"),
             (pages, 0) => format!("pages: {pages}"),
             (pages, skipped) => {
                 format!("pages: {pages}; skipped: {skipped}, which `footnote index` explains")

@@ -12,7 +12,7 @@ use super::{Core, Engine};
 use crate::config::{Location, Source};
 use crate::error::Error;
 use crate::index::Changes;
-use crate::ingest::{self, Harvest, Skipped};
+use crate::ingest::{self, Depth, Harvest, Skipped};
 use crate::metrics;
 use crate::retrieve::Glossary;
 
@@ -161,7 +161,9 @@ impl Core {
         occasion: &Occasion,
     ) -> Option<String> {
         let name = source.name();
-        let problem = match ingest::read(source, &self.ingest_context()) {
+        let depth =
+            if matches!(occasion, Occasion::Asked { .. }) { Depth::Everything } else { Depth::Changes };
+        let problem = match ingest::read(source, &self.ingest_context(depth)) {
             Err(error) if stored.is_empty() => format!("{error:#}"),
             Err(error) => {
                 format!("{error:#}. The source {name} keeps its last good pages ({})", stored.len())
@@ -184,7 +186,8 @@ impl Core {
                     all.skipped.extend(harvest.skipped);
                     all.warnings.extend(harvest.warnings);
                     all.unreachable.extend(harvest.unreachable);
-                    return None;
+                    let keeps = |cause| format!("{cause}. The source {name} keeps what has been read of it");
+                    return harvest.unfinished.map(keeps);
                 }
                 format!(
                     "a refresh of the source {name} would drop {dropped} of its {} pages, so it waits for an admin; \
@@ -199,16 +202,17 @@ impl Core {
 
     pub(super) fn fingerprint(&self, source: &Source) -> Option<u64> {
         let Location::Path(path) = &source.location else { return None };
-        source.refresh.map(|_| ingest::fingerprint(path, source, &self.ingest_context()))
+        source.refresh.map(|_| ingest::fingerprint(path, source, &self.ingest_context(Depth::Changes)))
     }
 
-    fn ingest_context(&self) -> ingest::Context {
+    fn ingest_context(&self, depth: Depth) -> ingest::Context {
         ingest::Context {
             cache: self.settings.source_cache(),
             docs_url: self.settings.docs_url.as_deref().cloned(),
             is_only_source: self.settings.sources.len() == 1,
             language: self.settings.language,
             memo: Arc::clone(&self.reloads.memo),
+            depth,
         }
     }
 }

@@ -25,6 +25,11 @@ pub(super) const DOCUMENTS_PER_FOLDER: usize = 200_000;
 pub(super) const CRAWL_ADDRESSES: usize = 20_000;
 pub(super) const CRAWL_BYTES: usize = 2000 * MEGABYTE;
 pub(super) const GIT_TIME: Duration = Duration::from_secs(600);
+/// One reading of a GitHub source. The next goes on where it stopped.
+pub(super) const GITHUB_TIME: Duration = Duration::from_secs(300);
+/// One response of its API.
+pub(super) const GITHUB_BYTES: usize = 100 * MEGABYTE;
+pub(super) const ISSUE_COMMENTS: usize = 500;
 /// Enough for the recursive readers at the deepest nesting, unoptimised.
 pub(super) const STACK_BYTES: usize = 16 << 20;
 

@@ -16,6 +16,7 @@ mod folder;
 mod formats;
 mod front_matter;
 mod git;
+mod github;
 mod laws;
 mod limits;
 mod link_check;
@@ -56,8 +57,12 @@ pub(crate) fn read(source: &Source, context: &Context) -> anyhow::Result<Harvest
         Location::Path(path) => folder::read(path, None, source, context)?,
         Location::Git(repository) => git::read(repository, source, context)?,
         Location::Website { start, pause } => web::read(start, *pause, source, context)?,
+        Location::GitHub(github) => github::read(github, source, context)?,
     };
-    editions::choose(&mut harvest, source, context.language)?;
+    // Tags such as `v1/notes` would pass for versions of one page.
+    if !matches!(source.location, Location::GitHub(_)) {
+        editions::choose(&mut harvest, source, context.language)?;
+    }
     harvest.warn_of_unread_documents();
     let name = source.name();
     let prefix = if context.is_only_source { String::new() } else { format!("{name}/") };
@@ -90,6 +95,17 @@ pub(crate) struct Context {
     pub is_only_source: bool,
     pub language: Language,
     pub memo: Arc<Memo>,
+    pub depth: Depth,
+}
+
+/// How much is asked of a source that keeps a cursor. The others are always read whole.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    /// Enough to tell that it works.
+    Sample,
+    Changes,
+    /// Also what only a whole listing shows, such as deletions.
+    Everything,
 }
 
 #[derive(Debug, Default)]
@@ -102,6 +118,8 @@ pub(crate) struct Harvest {
     pub unlisted: Vec<String>,
     /// What the operator should act on, though the source was read.
     pub warnings: Vec<String>,
+    /// Why the source was not read to its end. The pages are good, but may be behind.
+    pub unfinished: Option<String>,
     /// The skipped pages that should have been read.
     failed: Vec<String>,
 }

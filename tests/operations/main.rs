@@ -4,6 +4,8 @@
 pub mod bot;
 #[path = "../support/discord/mod.rs"]
 pub mod discord;
+#[path = "../support/github/mod.rs"]
+pub mod github;
 #[path = "../support/openai.rs"]
 pub mod openai;
 #[path = "../support/postgres.rs"]
@@ -19,6 +21,7 @@ mod dialects;
 mod downloads;
 mod faulty;
 mod gateway;
+mod github_source;
 mod ledger;
 mod mcp;
 mod recording;

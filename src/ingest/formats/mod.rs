@@ -22,8 +22,8 @@ use crate::config::Generator;
 use crate::document::encoding;
 use crate::locale::Language;
 pub(super) use includes::{Includes, resolve_inside};
-pub(super) use markdown::links as markdown_links;
 pub(crate) use markdown::markdown_blocks;
+pub(super) use markdown::{links as markdown_links, read_plain as read_markdown};
 
 pub(super) const UNKNOWN: &str = "it is not a document in a format that is read";
 

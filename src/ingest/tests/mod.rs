@@ -80,6 +80,7 @@ impl Folder {
             is_only_source: true,
             language: self.language,
             memo: self.memo.clone(),
+            depth: super::Depth::Everything,
         };
         super::read(&toml::from_str(settings).unwrap(), &context).map_err(|error| format!("{error:#}"))
     }

@@ -53,6 +53,12 @@ pub(super) fn read(text: &str, is_mdx: bool, origin: &Origin) -> anyhow::Result<
     Ok((Outline { title, parts }, front_matter))
 }
 
+/// Markdown that no site generator sees, so it has no front matter, includes or templates.
+pub(in crate::ingest) fn read_plain(text: &str) -> anyhow::Result<Outline> {
+    let parts = html::read_fragment(&render::to_html(text, Dialect::Common, Slugs::GitHub)?)?;
+    Ok(Outline { title: None, parts })
+}
+
 /// To Hugo and Jekyll, an HTML file with front matter is a template like any other page.
 pub(super) fn fill_in_html<'a>(text: &'a str, origin: &Origin) -> anyhow::Result<(Values, Cow<'a, str>)> {
     let (front_matter, body) = front_matter::split(text);
