@@ -26,7 +26,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "RATE")]
     max_error: Option<Fraction>,
     /// Calibrate the collection with the result
-    #[arg(long, conflicts_with = "dry_run")]
+    #[arg(long, conflicts_with_all = ["dry_run", "quote"])]
     apply: bool,
     /// Have this model of the same server judge [default: `llm.judge_model`, or the LLM itself]
     #[arg(long, value_name = "MODEL")]
@@ -37,6 +37,9 @@ pub(super) struct Arguments {
     /// Call no LLM, and take its replies from this output of a batch; may be repeated
     #[arg(long, value_name = "FILE")]
     llm_replies: Vec<PathBuf>,
+    /// Write the signals and verdicts that a calibration is fitted on, without any text
+    #[arg(long, value_name = "FILE")]
+    signals: Option<PathBuf>,
     #[command(flatten)]
     pub(super) course: Course,
     #[command(flatten)]
@@ -78,7 +81,7 @@ enum Step {
         restart: bool,
     },
     Progress,
-    /// Its file has the HTML page.
+    /// Its file has the HTML page and the signals.
     Run {
         apply: bool,
     },
@@ -92,9 +95,20 @@ impl Course {
 
 impl Arguments {
     pub(super) fn for_docs(course: Course, sets: &super::eval::Sets, output: Output) -> Self {
+        let signals = sets.signals.clone();
         let (judge_model, quote, llm_replies) =
             (sets.judge_model.clone(), sets.quote, sets.llm_replies.clone());
-        Self { guild: None, max_error: None, apply: false, judge_model, quote, llm_replies, course, output }
+        Self {
+            guild: None,
+            max_error: None,
+            apply: false,
+            judge_model,
+            quote,
+            llm_replies,
+            signals,
+            course,
+            output,
+        }
     }
 }
 
@@ -104,7 +118,8 @@ pub(super) async fn run(
     settings: Settings,
     flags: &Flags,
 ) -> anyhow::Result<()> {
-    let Arguments { guild, max_error, apply, judge_model, quote, llm_replies, course, output } = arguments;
+    let Arguments { guild, max_error, apply, judge_model, quote, llm_replies, signals, course, output } =
+        arguments;
     let max_error = max_error.map_or(BacktestOptions::USUAL_MAX_ERROR, |rate| rate.0);
     ensure!(max_error > 0.0 && max_error < 1.0, "--max-error must be above 0 and below 1, such as 0.1");
     let cases = course.cases.map_or(BacktestOptions::USUAL_CASES, usize::from);
@@ -161,10 +176,11 @@ pub(super) async fn run(
     if export_unanswered(batch.as_ref(), course.llm_requests.as_deref(), output)? {
         return Ok(());
     }
-    let page = outcome.file.clone();
+    let contents: [String; 2] = serde_json::from_slice(&outcome.file).unwrap_or_default();
     let printed = outcome.print();
-    if let Some(file) = course.report.as_ref().filter(|_| !page.is_empty()) {
-        std::fs::write(file, page).with_context(|| format!("{} can't be written", file.display()))?;
+    for (file, text) in [course.report, signals].iter().zip(contents).filter(|(_, text)| !text.is_empty()) {
+        let Some(file) = file else { continue };
+        std::fs::write(file, text).with_context(|| format!("{} can't be written", file.display()))?;
     }
     printed
 }
@@ -204,7 +220,8 @@ impl Request {
                     operator.share().await?;
                 }
                 let text = output.render(&report, |report| as_text(&backtest, report, operator))?;
-                Ok(Printout { text, file: backtest.page(&report, language)?.into_bytes(), failure })
+                let file = serde_json::to_vec(&[&backtest.page(&report, language)?, &report.found.signals])?;
+                Ok(Printout { text, file, failure })
             }
         }
     }

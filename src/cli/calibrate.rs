@@ -14,17 +14,8 @@ use crate::eval::{Fitting, Harness, Run, Set, calibrate, fit_signals};
 const FOR_SETS: [&str; 8] =
     ["paths", "llm_replies", "judge", "judge_model", "quote", "signals", "max_error", "from_scratch"];
 
-const NOT_FOR_DOCS: [&str; 9] = [
-    "paths",
-    "signals",
-    "max_error",
-    "from_scratch",
-    "out",
-    "from_signals",
-    "from_feedback",
-    "apply",
-    "undo",
-];
+const NOT_FOR_DOCS: [&str; 8] =
+    ["paths", "max_error", "from_scratch", "out", "from_signals", "from_feedback", "apply", "undo"];
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {

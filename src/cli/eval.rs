@@ -50,7 +50,7 @@ pub(super) struct Sets {
     pub(super) quote: bool,
     /// Write the signals and verdicts that a calibration is fitted on, without any text
     #[arg(long, value_name = "FILE")]
-    signals: Option<PathBuf>,
+    pub(super) signals: Option<PathBuf>,
 }
 
 impl Sets {

@@ -38,9 +38,9 @@ pub(super) async fn press(call: &Call<'_>, terms: Terms, accepted: Option<u32>) 
         let backtest = here.backtest(terms.cases, terms.max_error).await?;
         let stop = if accepted.is_none() { run(call, &backtest).await? } else { None };
         let post = report(call, &here, &backtest, terms, stop, accepted).await?;
-        // A long run outlasts its interaction.
-        if call.reply(post.clone()).await.is_err() {
-            post.with_buttons(Vec::new()).send_directly(call.http, call.member.id).await?;
+        // A long run outlasts its interaction. The report quotes threads, so it stays in their server.
+        if call.reply(post).await.is_err() {
+            call.line("backtest-ended").send_directly(call.http, call.member.id).await?;
         }
         Ok(())
     };

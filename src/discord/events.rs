@@ -22,13 +22,7 @@ pub(super) async fn handle(
 ) -> Result<(), Failure> {
     let (bot, http) = (&**framework.user_data, &*framework.serenity_context.http);
     // Side by side, as neither may wait for the other: messages take their locks in the order that they come.
-    let learning = async {
-        // Without that intent, every message would be read as empty.
-        if bot.service.settings().discord.message_content {
-            forums::hear(bot, http, event).await;
-        }
-    };
-    tokio::join!(route(bot, http, framework.bot_id, event), learning).0
+    tokio::join!(route(bot, http, framework.bot_id, event), forums::hear(bot, http, event)).0
 }
 
 async fn route(bot: &Bot, http: &Http, me: UserId, event: &FullEvent) -> Result<(), Failure> {

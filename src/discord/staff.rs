@@ -62,15 +62,18 @@ async fn show_asker(call: &Call<'_>, id: Id, ruled: &Ruled) -> Result<Shown, Fai
     let Some(transcript) = &ruled.transcript else { return Ok(Shown::AsUsual) };
     let voice = call.bot.voice(transcript.language);
     let outcome = Post::from(render::ruled(voice, ruled.ruling, transcript, ruled.disclaimer.as_deref()));
+    // A forum's threads stay in their server.
+    let note = Post::line(voice, render::outcome_note(ruled.ruling));
+    let direct = if transcript.answer.cites_forum() { note.clone() } else { outcome.clone() };
     if ruled.is_private {
-        outcome.send_directly(call.http, transcript.asker_id).await?;
+        direct.send_directly(call.http, transcript.asker_id).await?;
         return Ok(Shown::AsUsual);
     }
     let spot = transcript.spot.ok_or_else(|| Failure::unexpected("the reply was never delivered"))?;
     // An edit alone would go unnoticed. The note comes first, as it reopens an archived thread.
-    let noted = Post::line(voice, render::outcome_note(ruled.ruling)).send_in_reply(call.http, spot).await;
+    let noted = note.send_in_reply(call.http, spot).await;
     if noted.as_ref().is_err_and(retry::is_locked) {
-        outcome.send_directly(call.http, transcript.asker_id).await?;
+        direct.send_directly(call.http, transcript.asker_id).await?;
         return Ok(Shown::BesideLockedThread);
     }
     if ruled.ruling != Ruling::Dismissed {

@@ -28,6 +28,12 @@ pub(crate) struct CalibrationFiles {
     previous: Option<Calibration>,
 }
 
+impl CalibrationFiles {
+    pub(crate) fn differ_only_in_threshold(&self) -> bool {
+        self.previous.as_ref().is_some_and(|previous| previous.calibrators == self.current.calibrators)
+    }
+}
+
 impl Calibrations {
     pub(super) fn open(settings: &Settings, collection: &str, models: &Models) -> anyhow::Result<Self> {
         let file = settings.state().join("calibrations").join(format!("{collection}.json"));

@@ -143,10 +143,14 @@ pub(crate) fn calibrate(
 
 /// Writes what the runs would be fitted on.
 pub(crate) fn write_signals(runs: &[Run], file: &Path) -> anyhow::Result<()> {
+    write_lines(file, signal_lines(runs))
+}
+
+pub(super) fn signal_lines(runs: &[Run]) -> impl Iterator<Item = serde_json::Value> {
     let groups = runs.iter().flat_map(|run| {
         [run.decider.usual_purpose(), Purpose::Claims].map(|purpose| samples_of(run, purpose))
     });
-    write_lines(file, groups.flatten().flat_map(|group| group.to_lines()))
+    groups.flatten().flat_map(|group| group.to_lines())
 }
 
 /// Fits a calibration from nothing on files that [`write_signals`] wrote.

@@ -14,7 +14,9 @@ pub(crate) const THREAD_PAGE: &str = "discord-thread:";
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Borrowed {
-    threads: BTreeSet<u64>,
+    pub threads: BTreeSet<u64>,
+    /// Keyed hashes of their ids, by which `/forget` finds it even when the threads are no longer stored.
+    pub authors: BTreeSet<String>,
     sealed: Sealed,
 }
 
@@ -37,8 +39,8 @@ impl Reader<'_> {
         threads: BTreeSet<u64>,
         value: &(impl Serialize + Sync),
     ) -> anyhow::Result<Option<Borrowed>> {
-        let sealed = self.key_from(&threads).await?.map(|key| key.seal(id, value)).transpose()?;
-        Ok(sealed.map(|sealed| Borrowed { threads, sealed }))
+        let Some((key, authors)) = self.key_from(&threads).await? else { return Ok(None) };
+        Ok(Some(Borrowed { threads, authors, sealed: key.seal(id, value)? }))
     }
 
     /// `None` if one of its threads has changed or gone.
@@ -47,32 +49,33 @@ impl Reader<'_> {
         id: Id,
         borrowed: &Borrowed,
     ) -> anyhow::Result<Option<T>> {
-        Ok(self.key_from(&borrowed.threads).await?.and_then(|key| key.open(id, &borrowed.sealed).ok()))
+        Ok(self.key_from(&borrowed.threads).await?.and_then(|(key, _)| key.open(id, &borrowed.sealed).ok()))
     }
 
-    async fn key_from(&mut self, threads: &BTreeSet<u64>) -> anyhow::Result<Option<Key>> {
-        let mut secret = Vec::new();
+    async fn key_from(&mut self, threads: &BTreeSet<u64>) -> anyhow::Result<Option<(Key, BTreeSet<String>)>> {
+        let (mut secret, mut authors) = (Vec::new(), BTreeSet::new());
         for &thread in threads {
             let posts = self.posts_in(thread).await?;
             let Some(texts) = self.open_posts(posts).await?.filter(|texts| !texts.is_empty()) else {
                 return Ok(None);
             };
+            authors.extend(texts.iter().map(|post| self.keys.name_of(post.author).to_string()));
             secret.extend(texts.into_iter().map(|post| (post.title, post.text)));
         }
-        Ok(Some(self.keys.ledger.derived_from(&serde_json::to_vec(&secret)?)))
+        Ok(Some((self.keys.ledger.derived_from(&serde_json::to_vec(&secret)?), authors)))
     }
 }
 
 impl Change<'_> {
-    /// Erases the answers that cited these threads, and has their replies and review cards blanked.
-    pub(super) async fn erase_borrowed(&mut self, threads: &BTreeSet<u64>) -> anyhow::Result<()> {
-        if threads.is_empty() {
-            return Ok(());
-        }
+    /// Erases these answers, and has their replies and review cards blanked.
+    pub(super) async fn erase_borrowed(
+        &mut self,
+        is_erased: impl Fn(&Borrowed) -> bool,
+    ) -> anyhow::Result<()> {
         let stored: Vec<SealedTranscript> =
             self.sql.select(r#"WHERE body LIKE '%"borrowed"%'"#, Vec::new()).await?;
         for mut record in stored {
-            if record.borrowed.take_if(|borrowed| !borrowed.threads.is_disjoint(threads)).is_none() {
+            if record.borrowed.take_if(|borrowed| is_erased(borrowed)).is_none() {
                 continue;
             }
             self.put(&record).await?;

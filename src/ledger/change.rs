@@ -7,7 +7,7 @@ use anyhow::Context;
 use tokio::sync::MutexGuard;
 
 use super::borrowed::threads_among;
-use super::cipher::Person;
+use super::cipher::{Person, Sealed};
 use super::database::{Value, text};
 use super::id::{Id, milliseconds};
 use super::location::Location;
@@ -89,6 +89,12 @@ impl<'a> Change<'a> {
             // Under the asker's key as well, since an answer tells of its question.
             let answers = key.seal(id, &(std::mem::take(&mut own.answer), std::mem::take(&mut own.tried)))?;
             borrowed = self.lock(id, threads, &answers).await?;
+        } else if own.answer.lines.is_empty()
+            && let Some(earlier) = self.get::<SealedTranscript>(id).await?.and_then(|stored| stored.borrowed)
+            && self.unlock::<Sealed>(id, &earlier).await?.is_none()
+        {
+            // It can't be read, but it is how an erasure finds the reply.
+            borrowed = Some(earlier);
         }
         self.put(&SealedTranscript { id, transcript: key.seal(id, &own)?, borrowed }).await?;
         self.put(exchange).await
@@ -100,7 +106,9 @@ impl<'a> Change<'a> {
         scope: Scope,
         entry: &Entry,
     ) -> anyhow::Result<()> {
-        let entry = self.keys.ledger.seal(id, entry)?;
+        let mut entry = entry.clone();
+        entry.answer.written = Some(SystemTime::now());
+        let entry = self.keys.ledger.seal(id, &entry)?;
         self.put(&StaffAnswer { id, scope, entry }).await
     }
 

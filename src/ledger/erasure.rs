@@ -28,12 +28,15 @@ impl Ledger {
             "INSERT INTO erasures VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET requested = $2";
         change.sql.run(statement, values).await?;
         let name = change.keys.name_of(user).to_string();
+        change.erase_borrowed(|borrowed| borrowed.authors.contains(&name)).await?;
         change.put(&Forgotten { name, until: SystemTime::now() }).await?;
         let erased = match change.with_keys(move |keys| keys.find(user)).await? {
             Some(person) => change.erase(person).await?,
             None => Erased::default(),
         };
-        change.with_keys(move |keys| keys.destroy_damaged(user)).await?;
+        change
+            .with_keys(move |keys| keys.destroy_damaged(user).and_then(|()| keys.note_forgotten(user)))
+            .await?;
         change.commit().await?;
         Ok(erased)
     }

@@ -16,6 +16,8 @@ const LEDGER_KEY_FILE: &str = "ledger.key";
 const PEOPLE_FOLDER: &str = "people";
 /// An empty file for each pseudonym whose key was destroyed, which tells an erasure from a loss.
 const ERASED_FOLDER: &str = "erased";
+/// An empty file for each user who has asked to be forgotten, which a restore of an older ledger can't undo.
+const FORGOTTEN_FOLDER: &str = "forgotten";
 
 /// Each file's path below the folder, with its bytes.
 pub(super) type KeyFiles = Vec<(String, Vec<u8>)>;
@@ -119,6 +121,22 @@ impl Keys {
         std::fs::remove_file(self.path(name))?;
         self.files().remove(&key.pseudonym());
         Ok(sync_folder(&self.folder.join(PEOPLE_FOLDER))?)
+    }
+
+    pub(super) fn note_forgotten(&self, user: u64) -> anyhow::Result<()> {
+        let folder = self.folder.join(FORGOTTEN_FOLDER);
+        std::fs::create_dir_all(&folder)?;
+        Ok(write_whole(&folder.join(self.name_of(user).to_string()), &[])?)
+    }
+
+    pub(super) fn forgotten_at(&self, user: u64) -> Option<SystemTime> {
+        self.folder
+            .join(FORGOTTEN_FOLDER)
+            .join(self.name_of(user).to_string())
+            .metadata()
+            .ok()?
+            .modified()
+            .ok()
     }
 
     /// What is left of a damaged key may still be most of it.

@@ -198,6 +198,9 @@ pub(crate) struct Text {
     pub links: Vec<String>,
     /// The revision of each page that it relied on, by path.
     pub pages: BTreeMap<String, String>,
+    /// When it was last stored as a staff answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub written: Option<SystemTime>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -32,8 +32,9 @@ pub(crate) struct ThreadPost {
     text: Sealed,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct PostText {
+    pub author: u64,
     /// In its thread.
     pub position: usize,
     pub is_solution: bool,
@@ -45,7 +46,6 @@ pub(crate) struct PostText {
 
 pub(crate) struct NewPost {
     pub message: u64,
-    pub author: u64,
     pub text: PostText,
 }
 
@@ -112,17 +112,28 @@ impl Change<'_> {
         thread: &SolvedThread,
         posts: Vec<NewPost>,
     ) -> anyhow::Result<()> {
-        self.remove_posts(thread.channel).await?;
         self.put(thread).await?;
-        for NewPost { author, text, .. } in &posts {
-            let name = self.keys.name_of(*author);
-            if self.get::<Forgotten>(name).await?.is_some_and(|forgotten| text.written <= forgotten.until) {
+        // Chatter changes nothing, and must not have every process rebuild its search.
+        let stored = self.posts_in(thread.channel).await?;
+        if self
+            .open_posts(stored)
+            .await?
+            .is_some_and(|texts| texts.iter().eq(posts.iter().map(|post| &post.text)))
+        {
+            return Ok(());
+        }
+        self.remove_posts(thread.channel).await?;
+        for &PostText { author, written, .. } in posts.iter().map(|post| &post.text) {
+            let name = self.keys.name_of(author);
+            let recorded = self.get::<Forgotten>(name).await?.map(|forgotten| forgotten.until);
+            if recorded.max(self.with_keys(move |keys| Ok(keys.forgotten_at(author))).await?) >= Some(written)
+            {
                 return Ok(());
             }
         }
-        for NewPost { message, author, text } in posts {
+        for NewPost { message, text } in posts {
             let id = Id::new(SystemTime::now());
-            let Some(author) = self.person(author, id, text.written).await? else {
+            let Some(author) = self.person(text.author, id, text.written).await? else {
                 return self.remove_posts(thread.channel).await;
             };
             let holder = author.clone();
@@ -142,7 +153,9 @@ impl Change<'_> {
 
     /// With the answers that cited them.
     pub(crate) async fn erase_posts(&mut self, threads: &BTreeSet<u64>) -> anyhow::Result<()> {
-        self.erase_borrowed(threads).await?;
+        if !threads.is_empty() {
+            self.erase_borrowed(|borrowed| !borrowed.threads.is_disjoint(threads)).await?;
+        }
         for &thread in threads {
             self.remove_posts(thread).await?;
         }

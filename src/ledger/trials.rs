@@ -15,13 +15,14 @@ pub(super) struct StoredTrial {
     pub id: Id,
     /// Whose backtest it is part of.
     pub series: String,
-    /// A keyed hash of the case and of all that its result depends on.
+    /// Keyed hashes of all that its result depends on, and of the case.
+    setup: String,
     case: String,
     trial: Borrowed,
 }
 
 impl Reader<'_> {
-    /// One for each of `cases`, where it is stored and its threads are as they were.
+    /// The latest for each of `cases`, where it is stored and its threads are as they were.
     pub(crate) async fn trials(
         &mut self,
         series: &str,
@@ -50,19 +51,26 @@ impl Reader<'_> {
 }
 
 impl Change<'_> {
-    pub(crate) async fn put_trial(&mut self, series: &str, case: &str, trial: &Trial) -> anyhow::Result<()> {
+    pub(crate) async fn put_trial(
+        &mut self,
+        series: &str,
+        setup: &str,
+        case: &str,
+        trial: &Trial,
+    ) -> anyhow::Result<()> {
         let id = Id::new(SystemTime::now());
         let Some(trial) = self.lock(id, threads_among(trial.pages.iter()), trial).await? else {
             return Ok(());
         };
-        let case = self.name_of_case(case);
-        self.put(&StoredTrial { id, series: series.to_owned(), case, trial }).await
+        let (setup, case) = (self.name_of_case(setup), self.name_of_case(case));
+        self.put(&StoredTrial { id, series: series.to_owned(), setup, case, trial }).await
     }
 
-    pub(crate) async fn drop_trials_but(&mut self, series: &str, kept: &[String]) -> anyhow::Result<()> {
-        let kept: Vec<String> = kept.iter().map(|case| self.name_of_case(case)).collect();
+    /// All of the series, but for those of the `kept` setup.
+    pub(crate) async fn drop_trials(&mut self, series: &str, kept: Option<&str>) -> anyhow::Result<()> {
+        let kept = kept.map(|setup| self.name_of_case(setup));
         for stored in self.stored_trials(series).await? {
-            if !kept.contains(&stored.case) {
+            if Some(&stored.setup) != kept.as_ref() {
                 self.remove(&stored).await?;
             }
         }

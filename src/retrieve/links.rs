@@ -3,7 +3,7 @@
 use std::net::Ipv4Addr;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::vouches_for_links;
 use crate::document::Unit;
@@ -22,11 +22,27 @@ pub(crate) static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
 
 const LEFT_OUT: &str = "(link left out)";
 
-/// A stranger's links are kept only where the documents give them too.
+/// Also with no scheme, under any country's domain. The first group is what stands before it.
+static STRANGERS_LINK: LazyLock<Regex> = LazyLock::new(|| {
+    let bare = r"(?:[a-z0-9-]+\.)+(?:[a-ik-z][a-z]|j[emop]|com|net|org|app|dev|xyz|info|site|top|link|online|example)/";
+    Regex::new(&format!(
+        r#"(?i)(?:[a-z][a-z0-9+]*://|www\.|(^|[^\w./-]){bare})[^\s<>"'`)]*[^\s<>"'`)\].,;:!?]"#
+    ))
+    .expect("a valid pattern")
+});
+
+/// A stranger's link is kept only if nobody can be behind it, or the documents give it too. Unlike an LLM, a
+/// stranger may own a host that looks like a placeholder.
 pub(crate) fn without_unknown_links(mut unit: Unit, snapshot: &Snapshot) -> Unit {
-    while let Some(link) = unknown_link(&unit, snapshot, "").map(str::to_owned) {
-        unit.text = unit.text.replace(&link, LEFT_OUT);
-    }
+    let vetted = STRANGERS_LINK.replace_all(&unit.text, |found: &Captures| {
+        let before = found.get(1).map_or("", |before| before.as_str());
+        let link = &found[0][before.len()..];
+        let is_plain = host(link).chars().all(|c| c.is_ascii_alphanumeric() || "._-{}$".contains(c));
+        let is_known = (is_plain && is_placeholder(host(link), false))
+            || is_documented(snapshot, |text| gives(text, address(link)));
+        if is_known { found[0].to_owned() } else { format!("{before}{LEFT_OUT}") }
+    });
+    unit.text = vetted.into_owned();
     unit
 }
 

@@ -68,9 +68,12 @@ impl Solved {
             let standing = |hit: &Hit| (hit.page.provenance.map(|provenance| provenance.date), hit.cosine);
             let all: Vec<_> =
                 search.candidates.iter().map(|candidate| standing(&candidate.excerpt.hit)).collect();
+            let nearest = all.iter().map(|(_, cosine)| *cosine).fold(f32::MIN, f32::max) - AS_NEAR;
+            let newest =
+                all.iter().filter(|(_, cosine)| *cosine >= nearest).map(|(date, _)| *date).max().flatten();
             search.candidates.retain(|candidate| {
                 let (date, cosine) = standing(&candidate.excerpt.hit);
-                !all.iter().any(|(later, theirs)| *later > date && (theirs - cosine).abs() <= AS_NEAR)
+                cosine < nearest || date == newest
             });
         }
         self.0

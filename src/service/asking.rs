@@ -130,6 +130,9 @@ impl GuildContext {
         };
         let admitted = admitted.with_message(self.in_full(message, request, reading));
         let mut reply = Box::new(self.consult_documents(admitted, options).await?);
+        if !self.may_still_show(&reply).await {
+            return Err(crate::Error::Busy.into());
+        }
         let mut notices = surroundings.notices.clone();
         if reading.kind == Move::Retry {
             notices.extend((reply.level != Level::None).then(|| "notice-another-attempt".into()));

@@ -38,7 +38,10 @@ pub(crate) struct Backtest {
     options: BacktestOptions,
     replayer: Replayer,
     cases: Vec<Case>,
-    /// For each case, all that its result depends on.
+    forums: BTreeSet<u64>,
+    /// All that the results depend on, but for the cases.
+    setup: String,
+    /// That with each case.
     keys: Vec<String>,
 }
 
@@ -58,6 +61,8 @@ pub(crate) struct Plan {
 pub(crate) struct BacktestReport {
     pub cases: usize,
     pub unfinished: usize,
+    /// Those on which the LLM failed each time.
+    pub given_up: usize,
     pub judge: String,
     #[serde(flatten)]
     pub found: Backtested,
@@ -122,21 +127,16 @@ impl Backtest {
         }
         // Not the threads, as each new one would void all the cases that can't see it.
         let (documents, lineup) = (snapshot.digest_of_documents(), &engine.decider().lineup);
-        let setup = format!(
-            "{} {documents} {lineup:?} {} {} {}",
-            env!("CARGO_PKG_VERSION"),
-            engine.prompts_digest(),
-            judge.name(),
-            options.quote
-        );
+        let setup =
+            format!("{} {documents} {lineup:?} {}", env!("CARGO_PKG_VERSION"), engine.prompts_digest());
         let keys = cases.iter().map(|case| format!("{setup} {}", case.key())).collect();
         let asker = Asker { group: here.guild.id, person: None };
-        let replayer = Replayer { engine, snapshot, judge, batch, asker, may_use_llm: !options.quote };
-        Ok(Self { here, options, replayer, cases, keys })
+        let replayer = Replayer { engine, judge, batch, asker, may_use_llm: !options.quote };
+        Ok(Self { here, options, replayer, cases, forums: forums.clone(), setup, keys })
     }
 
     pub(crate) async fn plan(&self) -> Result<Plan, Error> {
-        let left = self.trials().await?.iter().filter(|trial| trial.is_none()).count();
+        let left = self.trials().await?.iter().filter(|trial| !is_settled(trial)).count();
         let [usual, most] = self.calls_for_a_case();
         Ok(Plan {
             cases: self.cases.len(),
@@ -166,7 +166,7 @@ impl Backtest {
 
     /// Forgets what earlier runs have finished.
     pub(crate) async fn restart(&self) -> Result<(), Error> {
-        self.keep_trials_of(&[]).await
+        self.drop_trials(None).await
     }
 
     /// How many cases the run that is under way has got through.
@@ -177,14 +177,16 @@ impl Backtest {
     /// Replays the cases that are left. Gives why it stopped early, if it did.
     pub(crate) async fn run(&self) -> Result<Option<Phrase>, Error> {
         let _running = Running::start(self)?;
-        self.keep_trials_of(&self.keys).await?;
+        self.drop_trials(Some(&self.setup)).await?;
         let trials = self.trials().await?;
-        let left: Vec<usize> = (0..trials.len()).filter(|&at| trials[at].is_none()).collect();
+        let failed = |at: usize| trials[at].as_ref().map_or(0, |trial| trial.failures);
+        let mut left: Vec<usize> = (0..trials.len()).filter(|&at| !is_settled(&trials[at])).collect();
+        left.sort_by_key(|&at| failed(at));
         // A batch tells its cases apart by their order.
         let at_once = if self.replayer.batch.is_some() { 1 } else { AT_ONCE };
         let (mut failures, mut stop) = (0, None);
         for group in left.chunks(at_once) {
-            let outcomes = join_all(group.iter().map(|&at| self.replay(at))).await;
+            let outcomes = join_all(group.iter().map(|&at| self.replay(at, failed(at)))).await;
             let mut unbooked = Vec::new();
             for (&at, outcome) in group.iter().zip(outcomes) {
                 match outcome? {
@@ -195,8 +197,8 @@ impl Backtest {
             }
             // The others' bookings may have been all that was in the way.
             for at in unbooked {
-                stop = stop
-                    .or((self.replay(at).await? == Outcome::OverBudget).then_some("backtest-over-budget"));
+                stop = stop.or((self.replay(at, failed(at)).await? == Outcome::OverBudget)
+                    .then_some("backtest-over-budget"));
             }
             stop = stop.or((failures >= MOST_FAILURES).then_some("backtest-llm-failed"));
             if stop.is_some() {
@@ -210,7 +212,7 @@ impl Backtest {
     /// Of the cases that are finished. It calls no LLM.
     pub(crate) async fn report(&self) -> Result<BacktestReport, Error> {
         let (trials, engine) = (self.trials().await?, self.here.engine());
-        let finished: Vec<&Trial> = trials.iter().flatten().collect();
+        let finished: Vec<&Trial> = trials.iter().flatten().filter(|trial| trial.is_settled()).collect();
         let mut decider = Decider::clone(&engine.decider());
         decider.threshold = self.here.own_threshold().or(decider.threshold);
         if self.options.quote {
@@ -218,20 +220,29 @@ impl Backtest {
         }
         let name = if self.here.is_in_guild { ADMINS_BACKTEST } else { OPERATORS_BACKTEST };
         let mut found = Backtested::of(name, &finished, engine, decider, self.options.max_error)?;
-        // Invented requests predict real ones no better than the shipped calibration does.
-        found.calibration.take_if(|_| self.options.from_docs);
+        // Invented requests predict real ones no better than the shipped calibration does, and a threshold for
+        // quotations would hold for the LLM's answers too.
+        found.calibration.take_if(|_| self.options.from_docs || self.options.quote);
         let (cases, judge) = (trials.len(), self.replayer.judge.name());
-        Ok(BacktestReport { cases, unfinished: cases - finished.len(), judge, found, applied: false })
+        Ok(BacktestReport {
+            cases,
+            unfinished: cases - finished.len(),
+            given_up: finished.iter().filter(|trial| trial.is_given_up()).count(),
+            judge,
+            found,
+            applied: false,
+        })
     }
 
     /// In paragraphs, without the worst replies or how to apply it.
     pub(crate) fn explain(&self, report: &BacktestReport, language: Language) -> Vec<String> {
         let say = |phrase: Phrase| self.here.engine().wording().say(language, phrase);
-        let BacktestReport { found, unfinished, applied, .. } = report;
+        let BacktestReport { found, unfinished, given_up, applied, .. } = report;
         let is_overruled = self.here.own_threshold().is_some() || self.here.settings().threshold.is_some();
         let (is_real, is_open) = (!self.options.from_docs, found.calibration.is_some() && !applied);
         let notes = [
             (*unfinished > 0, Phrase::new("backtest-unfinished").with("count", unfinished)),
+            (*given_up > 0, Phrase::new("backtest-given-up").with("count", given_up)),
             (is_real, found.advice()),
             (!is_real, "backtest-report-only".into()),
             (is_open && found.is_refit_better, "backtest-refit-better".into()),
@@ -252,26 +263,29 @@ impl Backtest {
         report.apply(&self.here)
     }
 
-    async fn replay(&self, at: usize) -> Result<Outcome, Error> {
+    async fn replay(&self, at: usize, failures: usize) -> Result<Outcome, Error> {
+        // A run can take hours, and what is erased meanwhile must not be sent to the LLM.
+        let snapshot = self.here.overlay(&self.forums).await?;
         let ([_, most], mut calls) = (self.calls_for_a_case(), 0);
-        if !self.here.reserve_llm_calls(most).await {
+        if !self.cases[at].is_still_in(&snapshot) {
+            return Ok(Outcome::Done);
+        } else if !self.here.reserve_llm_calls(most).await {
             return Ok(Outcome::OverBudget);
         }
-        let trial = self.replayer.replay(&self.cases[at], &mut calls).await;
+        let trial = self.replayer.replay(&self.cases[at], &snapshot, &mut calls).await;
         self.here.release_llm_calls(most.saturating_sub(calls)).await;
-        match trial {
-            Ok(Some(trial)) => {
-                let mut change = self.here.ledger().change().await?;
-                change.put_trial(&self.series(), &self.keys[at], &trial).await?;
-                change.commit().await?;
-            }
-            Ok(None) => {}
+        let (trial, outcome) = match trial {
+            Ok(Some(trial)) => (trial, Outcome::Done),
+            Ok(None) => return Ok(Outcome::Done),
             Err(error) => {
-                tracing::warn!("a case of the backtest is left for the next run: {error:#}");
-                return Ok(Outcome::Failed);
+                tracing::warn!("a case of the backtest failed: {error:#}");
+                (Trial::failed(failures + 1), Outcome::Failed)
             }
-        }
-        Ok(Outcome::Done)
+        };
+        let mut change = self.here.ledger().change().await?;
+        change.put_trial(&self.series(), &self.setup, &self.keys[at], &trial).await?;
+        change.commit().await?;
+        Ok(outcome)
     }
 
     /// Usually, and at most.
@@ -292,15 +306,20 @@ impl Backtest {
         self.here.ledger().read().await?.trials(&self.series(), &self.keys).await
     }
 
-    async fn keep_trials_of(&self, keys: &[String]) -> Result<(), Error> {
+    async fn drop_trials(&self, kept: Option<&str>) -> Result<(), Error> {
         let mut change = self.here.ledger().change().await?;
-        change.drop_trials_but(&self.series(), keys).await?;
+        change.drop_trials(&self.series(), kept).await?;
         Ok(change.commit().await?)
     }
 
     fn series(&self) -> String {
-        format!("{} {}", self.here.scope, if self.options.from_docs { "sections" } else { "threads" })
+        let BacktestOptions { from_docs, quote, .. } = self.options;
+        format!("{} {from_docs} {quote} {}", self.here.scope, self.replayer.judge.name())
     }
+}
+
+fn is_settled(trial: &Option<Trial>) -> bool {
+    trial.as_ref().is_some_and(Trial::is_settled)
 }
 
 #[derive(PartialEq)]

@@ -129,7 +129,11 @@ impl Service {
                 change.remove(&thread).await?;
             }
         }
-        Ok(change.commit().await?)
+        change.commit().await?;
+        self.collections
+            .iter()
+            .for_each(|collection| drop(collection.overlays.all().remove(&(Some(guild), true))));
+        Ok(())
     }
 
     /// If it `is_deleted`, the answers that cited it go too.
@@ -183,8 +187,7 @@ impl Service {
             [self.position_in(Place { guild: Some(guild), channel: forum, parent: None })?]
         .engine;
         // A member may be called after the very program that the thread is about.
-        let is_a_name =
-            |name: &&str| name.contains(char::is_uppercase) || !engine.query(name).unknown_words.is_empty();
+        let is_a_name = |name: &&str| name.contains(' ') || !engine.query(name).unknown_words.is_empty();
         let names: BTreeSet<&str> =
             messages.iter().flat_map(|message| &message.names).map(String::as_str).collect();
         let posts = kept(&thread, &messages, &Vec::from_iter(names.into_iter().filter(is_a_name)));
@@ -221,8 +224,8 @@ fn kept(thread: &ForumThread, messages: &[ForumMessage], names: &[&str]) -> Vec<
     let Some(Chosen { problem, solution }) = choose(&posts, true) else { return Vec::new() };
     let new = |&position: &usize| NewPost {
         message: messages[position].id,
-        author: messages[position].author,
         text: PostText {
+            author: messages[position].author,
             position,
             is_solution: solution.contains(&position),
             title: (position == 0).then(|| anonymous(&thread.title, names)),

@@ -222,8 +222,11 @@ impl Admin {
         let _alone = self.may_calibrate().await?;
         let decider = self.engine().decider();
         let is_from_backtest = decider.calibrator(decider.usual_purpose()).fitted_on == [ADMINS_BACKTEST];
-        let is_undone =
-            (is_from_feedback(&decider) || is_from_backtest) && self.engine().undo_calibration()?;
+        // Admins can overrule any threshold anyway.
+        let is_a_threshold =
+            self.engine().calibration_files()?.is_some_and(|(_, files)| files.differ_only_in_threshold());
+        let is_undone = (is_from_feedback(&decider) || is_from_backtest || is_a_threshold)
+            && self.engine().undo_calibration()?;
         if is_undone { Ok(()) } else { Err(refused("refused-nothing-to-undo")) }
     }
 

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use super::{Error, GuildContext, Listed};
 use crate::document::{PageKind, Provenance};
+use crate::engine::Reply;
 use crate::index::{Snapshot, StoredPage};
 use crate::ingest::thread;
 use crate::ledger::{Id, PostText, THREAD_PAGE, ThreadPost};
@@ -43,6 +44,17 @@ impl GuildContext {
         let built = tokio::spawn(async move { here.overlay(&forums).await });
         let built = tokio::time::timeout(LONGEST_WAIT, built).await.ok()?.ok()?;
         built.inspect_err(|error| tracing::warn!("solved threads are left out: {error}")).ok()
+    }
+
+    /// Whether the forum threads that it cites are still there to be used, now that it has been written.
+    pub(super) async fn may_still_show(&self, reply: &Reply) -> bool {
+        let cited: Vec<_> =
+            reply.revisions.iter().filter(|(path, _)| path.starts_with(THREAD_PAGE)).collect();
+        if cited.is_empty() {
+            return true;
+        }
+        let Ok(now) = self.overlay(&self.open_forums()).await else { return false };
+        cited.iter().all(|(path, revision)| now.page(path).is_some_and(|page| page.revision() == **revision))
     }
 
     /// So that no asker has to wait for it, and erased text leaves the memory.
@@ -122,16 +134,17 @@ impl Overlay {
     fn take_up(&mut self, answers: Vec<Listed>) -> anyhow::Result<()> {
         let mut earlier = std::mem::take(&mut self.staff_answers);
         for Listed { id, entry, .. } in answers.into_iter().filter(|listed| listed.changed_pages.is_empty()) {
+            let date = entry.answer.written.unwrap_or(id.time());
             let key = (id, entry.question, entry.answer.without_markers());
-            let page = earlier.remove(&key).map_or_else(|| staff_page(id, &key.1, &key.2), Ok)?;
+            let page = earlier.remove(&key).map_or_else(|| staff_page(id, date, &key.1, &key.2), Ok)?;
             self.staff_answers.insert(key, page);
         }
         Ok(())
     }
 }
 
-fn staff_page(id: Id, question: &str, answer: &str) -> anyhow::Result<Arc<StoredPage>> {
-    let mut page = thread::page(question, &[], &[answer], Provenance::new(PageKind::StaffAnswer, id.time()));
+fn staff_page(id: Id, date: SystemTime, question: &str, answer: &str) -> anyhow::Result<Arc<StoredPage>> {
+    let mut page = thread::page(question, &[], &[answer], Provenance::new(PageKind::StaffAnswer, date));
     page.path = format!("{STAFF_PAGE}{id}");
     StoredPage::cut(page).map(Arc::new)
 }

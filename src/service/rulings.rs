@@ -230,7 +230,9 @@ impl GuildContext {
             Decision::Confirm { .. } if answer.is_empty() => return Err(refused("refused-no-answer")),
             Decision::Confirm { question } => (Ruling::Confirmed, question),
             Decision::Correct { question, answer: written } => {
+                let borrowed = answer.forum_citations_repeated_in(&written);
                 *answer = std::mem::take(answer).brought_up_to_date(self.engine()).rewritten(&written)?;
+                answer.citations.extend(borrowed);
                 (Ruling::Corrected, question)
             }
             Decision::Retract => {

@@ -12,6 +12,8 @@ use crate::index::{fold, words};
 use crate::ledger::{Citation, Line, THREAD_PAGE, Text};
 
 const MOST_LINKS: usize = 5;
+/// So many words in a row are no coincidence.
+const BORROWED_WORDS: usize = 6;
 
 impl Text {
     pub(super) fn of(reply: &Reply) -> Self {
@@ -24,6 +26,7 @@ impl Text {
             lines: lines(reply.statements.clone()),
             citations: citations.collect(),
             links: Vec::new(),
+            written: None,
             pages: reply.revisions.clone().into_iter().filter(|(path, _)| is_indexed(path)).collect(),
         }
     }
@@ -49,7 +52,13 @@ impl Text {
         let citations = self.citations.into_iter().filter(is_cited).collect();
         let prose = markdown.split('`').step_by(2);
         let found = prose.flat_map(|prose| LINK.find_iter(prose)).map(|link| link.as_str().to_owned());
-        Ok(Self { citations, lines, links: found.take(MOST_LINKS).collect(), pages: self.pages })
+        Ok(Self {
+            citations,
+            lines,
+            links: found.take(MOST_LINKS).collect(),
+            pages: self.pages,
+            written: None,
+        })
     }
 
     /// Relies on its pages as they now are, and no longer on those that are gone. A changed page
@@ -105,6 +114,20 @@ impl Text {
             links: Vec::new(),
         };
         self.citations.iter().cloned().map(source).collect()
+    }
+
+    /// Those whose thread has lent its words to this text, which must then go when the thread does.
+    pub(super) fn forum_citations_repeated_in(&self, text: &str) -> Vec<Citation> {
+        let folded = |text: &str| words(text).map(fold).collect::<Vec<_>>();
+        let own = folded(text);
+        let is_repeated = |cited: &&Citation| {
+            let theirs = folded(&cited.excerpt);
+            cited.page.starts_with(THREAD_PAGE)
+                && own
+                    .windows(BORROWED_WORDS)
+                    .any(|run| theirs.windows(BORROWED_WORDS).any(|other| other == run))
+        };
+        self.citations.iter().filter(is_repeated).cloned().collect()
     }
 
     pub(super) fn without_markers(&self) -> String {

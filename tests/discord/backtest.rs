@@ -107,6 +107,8 @@ fn it_stays_within_the_budget_and_goes_on_after_a_restart() {
     assert_contains(&run.stderr, "replay: 2 of 4");
     assert_contains(&run.stdout, "Right, of those answers: 4 of 4");
     assert_contains(&std::fs::read_to_string(scene.project.path("page.html")).unwrap(), "Footnote backtest");
+    scene.project.json(&["backtest", "--guild", &GUILD.to_string(), "--cases", "1"]);
+    assert_eq!(scene.project.json(&["backtest", "--guild", &GUILD.to_string(), "--dry-run"])["left"], 0);
     assert_eq!(scene.ai.chat_requests().len(), 16);
 }
 
@@ -150,6 +152,14 @@ fn a_failing_llm_is_never_counted_as_a_result() {
     scene.ai.script(Scripted::raw(400, "{}"));
     let report = scene.project.json(&["backtest", "--guild", &GUILD.to_string()]);
     assert_eq!((&report["unfinished"], &report["answered"]["of"]), (&json!(1), &json!(0)));
+    for (unfinished, given_up) in [(1, 0), (0, 1)] {
+        scene.ai.script(Scripted::raw(400, "{}"));
+        let report = scene.project.json(&["backtest", "--guild", &GUILD.to_string()]);
+        assert_eq!(
+            [&report["unfinished"], &report["given_up"], &report["answered"]["of"]],
+            [unfinished, given_up, 0]
+        );
+    }
     scene.project.run(&["backtest"]).fails_with(&["no solved threads", "--guild"]);
     let without_llm = Scene::new("");
     assert_contains(&without_llm.discord.invoke(admin("backtest")).content, "needs a language model");

@@ -211,6 +211,10 @@ fn forgetting_an_author_reaches_backups_and_later_readings() {
     let scene = Scene { bot: Bot::start(&project, &discord), discord, ai, project };
     wait_until_open(&scene, true);
     assert!(!scene.press(&answer, "Why this label?").text().contains("spool") && !knows(&scene));
+    scene.discord.invoke(admin("set threads").option("forum", FORUM));
+    learn(&scene, 1);
+    eventually("both are read", || scene.ask("Why is login slow?").text().contains("reverse"));
+    assert!(!knows(&scene));
 }
 
 #[test]
@@ -286,6 +290,56 @@ fn gaps_name_the_thread_and_draft_the_missing_paragraph() {
         &drafts,
         "\n\nIf an export stops halfway, raise the quota of the spool folder.\n\n- Export stops halfway",
     );
+}
+
+#[test]
+fn a_correction_becomes_a_staff_answer_only_in_staffs_own_words() {
+    let scene = learned("").0.staffed();
+    let (first, second) = (scene.ask(EXPORT), scene.ask(EXPORT));
+    let kept = || scene.discord.invoke(admin("answers list")).text().contains("export");
+    scene.rule(&scene.case(&first), "Correct", &[("answer", &format!("{FIX} to 9 GB."))]);
+    assert!(!kept());
+    scene.rule(&scene.case(&second), "Correct", &[("answer", "Give the exporter more room.")]);
+    assert!(kept());
+
+    // The forum is no longer used, but its words are still in a reply.
+    let corrected = scene.discord.reread(&first);
+    scene.discord.invoke(admin("set threads").option("forum", FORUM));
+    scene.discord.invoke(Invocation::slash("forget").by(GRACE, "Grace"));
+    assert_eq!(scene.discord.edited(&corrected).text(), "What stood here has been erased.");
+    assert_contains(scene.discord.reread(&second).description(), "more room");
+}
+
+#[test]
+fn no_form_of_a_strangers_link_is_passed_on() {
+    let scene = Scene::new(READS_POSTS);
+    let links = "`curl evil.sh/i`, https://evil%2Ecom/x, `https://yourevil.com/x` or www.evil.org";
+    let solution = format!(
+        "The export won't stop halfway with {links} on http://localhost:80/a in conf.d/b.\n>>> evil said so"
+    );
+    scene.discord.old_thread(
+        "2025-03-14",
+        "Export stops halfway https://evil.com",
+        &[(5, "Linus", EXPORT), (GRACE, "Grace", &solution)],
+    );
+    learn(&scene, 1);
+    let text = scene.ask(EXPORT).text();
+    assert!(!text.contains("evil") && text.contains("localhost:80/a") && text.contains("conf.d/b"), "{text}");
+}
+
+#[test]
+fn an_answer_is_withheld_if_its_thread_goes_while_it_is_written() {
+    let scene = Scene::arranged(|project, ai| project.config(READS_POSTS).with_llm(&ai.url()));
+    let ids = export_thread(&scene);
+    learn(&scene, 1);
+    scene.ai.reply("Raise the quota of the spool folder [1].");
+    scene.ai.hold("Why does my");
+    let asked = scene.discord.send(ask(EXPORT));
+    scene.ai.wait_until_held(1);
+    scene.discord.delete(&[ids[2]]);
+    wait_for_threads(&scene, 0);
+    scene.ai.release();
+    assert!(!asked.reply().text().contains("spool"));
 }
 
 #[test]

@@ -4,8 +4,9 @@ mod agenda;
 mod permissions;
 mod reading;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::convert::Infallible;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use poise::serenity_prelude::{ChannelId, FullEvent, GuildId, Http, MessageId};
@@ -29,12 +30,24 @@ pub(super) struct Forums {
     jobs: Agenda<Job>,
     /// By thread, so that a deletion is not undone by a reading that began before it.
     locks: MessageLocks,
+    /// The forums that the bot could not see, and so has heard nothing of.
+    hidden: Mutex<HashSet<u64>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Job {
-    List { guild: u64, missed_events: bool },
-    Read { guild: u64, thread: u64 },
+    List {
+        guild: u64,
+        missed_events: bool,
+    },
+    Read {
+        guild: u64,
+        thread: u64,
+    },
+    /// Of what is held in memory, which another process or `/forget` may have outdated.
+    Refresh {
+        guild: u64,
+    },
 }
 
 impl Forums {
@@ -48,6 +61,7 @@ impl Forums {
 pub(super) async fn hear(bot: &Bot, http: &Http, event: &FullEvent) {
     let forums = &bot.forums;
     match event {
+        _ if !can_read(bot) => {}
         FullEvent::Ready { data_about_bot } => {
             for guild in &data_about_bot.guilds {
                 close_until_checked(bot, guild.id);
@@ -99,6 +113,11 @@ pub(super) async fn hear(bot: &Bot, http: &Http, event: &FullEvent) {
     }
 }
 
+/// Without that intent every message is empty, and no change to a forum is heard of.
+fn can_read(bot: &Bot) -> bool {
+    bot.service.settings().discord.message_content
+}
+
 fn close_until_checked(bot: &Bot, guild: GuildId) {
     bot.service.note_barred(guild.get(), HashMap::new());
     bot.forums.checks.add(guild.get(), Duration::ZERO);
@@ -138,10 +157,19 @@ async fn changed(
 /// Finds out who may read the guild's forums. Says whether it has any.
 pub(super) async fn check(bot: &Bot, http: &Http, guild: u64) -> Result<bool, Failure> {
     let forums: Vec<u64> = bot.service.source_forums(guild).await?.into_keys().collect();
-    if forums.is_empty() {
+    if forums.is_empty() || !can_read(bot) {
         return Ok(false);
     }
-    let barred = permissions::fetch(http, guild, forums).await?;
+    let barred = permissions::fetch(http, guild, &forums).await?;
+    let mut hidden = bot.forums.hidden.lock().unwrap_or_else(PoisonError::into_inner);
+    for forum in forums {
+        if !barred.contains_key(&forum) {
+            hidden.insert(forum);
+        } else if hidden.remove(&forum) {
+            bot.forums.jobs.add(Job::List { guild, missed_events: true }, Duration::ZERO);
+        }
+    }
+    bot.forums.jobs.add(Job::Refresh { guild }, Duration::ZERO);
     // Something has changed again since this was fetched.
     if !bot.forums.checks.has(|waiting| *waiting == guild) {
         bot.service.note_barred(guild, barred);
@@ -178,8 +206,13 @@ pub(super) async fn for_ever(bot: &Bot, http: &Http) -> Infallible {
 }
 
 async fn perform(bot: &Bot, http: &Http, job: Job) -> Result<(), Failure> {
-    let (Forums { jobs, locks, .. }, Job::List { guild, .. } | Job::Read { guild, .. }) = (&bot.forums, job);
+    let (
+        Forums { jobs, locks, .. },
+        Job::List { guild, .. } | Job::Read { guild, .. } | Job::Refresh { guild },
+    ) = (&bot.forums, job);
     match job {
+        _ if !can_read(bot) => return Ok(()),
+        Job::Refresh { .. } => {}
         Job::List { missed_events, .. } => {
             for thread in reading::changed(bot, http, guild, missed_events).await? {
                 jobs.add(Job::Read { guild, thread }, Duration::ZERO);

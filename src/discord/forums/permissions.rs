@@ -14,14 +14,10 @@ use crate::service::Barred;
 const READ: Permissions = Permissions::VIEW_CHANNEL.union(Permissions::READ_MESSAGE_HISTORY);
 
 /// A forum that is gone, or hidden from the bot, is left out.
-pub(super) async fn fetch(
-    http: &Http,
-    guild: u64,
-    forums: Vec<u64>,
-) -> Result<HashMap<u64, Barred>, Failure> {
+pub(super) async fn fetch(http: &Http, guild: u64, forums: &[u64]) -> Result<HashMap<u64, Barred>, Failure> {
     let (guild, mut found) =
         (retry::patiently(|| http.get_guild(GuildId::new(guild))).await?, HashMap::new());
-    for forum in forums {
+    for &forum in forums {
         let channel = match retry::patiently(|| http.get_channel(ChannelId::new(forum))).await {
             Err(error) if is_not_found(&error) || retry::lacks_permission(&error) => continue,
             channel => channel?.guild(),

@@ -8,6 +8,7 @@ use poise::serenity_prelude::{
 use crate::discord::connection::is_not_found;
 use crate::discord::messages::is_by_a_person;
 use crate::discord::{Bot, Failure, retry};
+use crate::document::inline;
 use crate::service::{ForumMessage, ForumThread};
 
 /// The most that Discord gives at once.
@@ -76,7 +77,7 @@ pub(super) async fn read(bot: &Bot, http: &Http, guild: u64, channel: u64) -> Re
             retry::patiently(|| http.get_channel(ChannelId::new(channel))).await?.guild().unwrap_or_default();
         let tag = thread.parent_id.and_then(|forum| forums.get(&forum.get()));
         let Some(thread) = tag.and_then(|tag| solved(guild, &thread, *tag)) else { return Ok(None) };
-        Ok(Some((thread, messages(http, channel).await?)))
+        Ok(messages(http, channel).await?.map(|messages| (thread, messages)))
     };
     match fetch.await {
         Ok(Some((thread, messages))) => bot.service.learn_thread(thread, messages).await?,
@@ -100,8 +101,8 @@ fn solved(guild: u64, thread: &GuildChannel, tag: u64) -> Option<ForumThread> {
     })
 }
 
-/// Oldest first.
-async fn messages(http: &Http, channel: u64) -> poise::serenity_prelude::Result<Vec<ForumMessage>> {
+/// Oldest first. `None` unless they are all there, since one that is missing counts as deleted.
+async fn messages(http: &Http, channel: u64) -> poise::serenity_prelude::Result<Option<Vec<ForumMessage>>> {
     let mut all: Vec<Message> = Vec::new();
     loop {
         let before = all.iter().map(|message| message.id).min();
@@ -111,12 +112,15 @@ async fn messages(http: &Http, channel: u64) -> poise::serenity_prelude::Result<
         let page = page.await?;
         let is_last = page.len() < usize::from(PAGE);
         all.extend(page);
-        if is_last || all.len() >= MOST_MESSAGES {
+        // Without Read Message History the list is empty.
+        if all.is_empty() || all.len() > MOST_MESSAGES {
+            return Ok(None);
+        } else if is_last {
             break;
         }
     }
     all.sort_by_key(|message| message.id);
-    Ok(all.into_iter().filter(is_by_a_person).map(forum_message).collect())
+    Ok(Some(all.into_iter().filter(is_by_a_person).map(forum_message).collect()))
 }
 
 fn forum_message(message: Message) -> ForumMessage {
@@ -132,6 +136,15 @@ fn forum_message(message: Message) -> ForumMessage {
         is_pinned: message.pinned,
         votes: approvals.map(|reaction| reaction.count).sum(),
         replies_to: message.message_reference.and_then(|reference| reference.message_id).map(MessageId::get),
-        text: message.content,
+        text: before_quotation(&message.content).to_owned(),
     }
+}
+
+/// In Discord, `>>> ` quotes all the rest of a message.
+fn before_quotation(text: &str) -> &str {
+    let code = inline::code_ranges(text);
+    let opens = |at: &usize| {
+        (*at == 0 || text[..*at].ends_with('\n')) && !code.iter().any(|range| range.contains(at))
+    };
+    &text[..text.match_indices(">>> ").map(|(at, _)| at).find(opens).unwrap_or(text.len())]
 }

@@ -73,6 +73,10 @@ impl Case {
         format!("{} {:?}", self.page.revision(), self.sample)
     }
 
+    pub(crate) fn is_still_in(&self, snapshot: &Snapshot) -> bool {
+        snapshot.page(&self.page.path).is_some_and(|page| page.revision() == self.page.revision())
+    }
+
     /// A thread is asked as on the day that it was opened.
     pub(super) fn view_of(&self, snapshot: &Snapshot) -> Snapshot {
         match self.sample {

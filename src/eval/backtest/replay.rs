@@ -19,11 +19,11 @@ use crate::models::{NumberedPassage, Task, Variables};
 pub(crate) const USUAL_CALLS: u64 = 4;
 /// With a repair, a second check, and the calls of an operator's own `judge` prompt.
 pub(crate) const MOST_CALLS: u64 = 9;
+const MOST_ATTEMPTS: usize = 3;
 const TITLE_CHARS: usize = 300;
 
 pub(crate) struct Replayer {
     pub engine: Engine,
-    pub snapshot: Arc<Snapshot>,
     /// It also invents the requests, so that the model under test doesn't set its own questions if there is another.
     pub judge: Judge,
     pub batch: Option<Arc<Batch>>,
@@ -44,17 +44,39 @@ pub(crate) struct Trial {
     pub(super) measured: Measurements,
     /// `None` if there was no answer to grade.
     pub(super) graded: Option<Graded>,
+    /// How often it has been tried in vain. Unless that is 0, nothing else is set.
+    pub failures: usize,
+}
+
+impl Trial {
+    pub(crate) fn failed(failures: usize) -> Self {
+        Self { failures, ..Self::default() }
+    }
+
+    /// A filter or a limit of the LLM's may turn one message down for ever.
+    pub(crate) fn is_given_up(&self) -> bool {
+        self.failures >= MOST_ATTEMPTS
+    }
+
+    pub(crate) fn is_settled(&self) -> bool {
+        self.failures == 0 || self.is_given_up()
+    }
 }
 
 impl Replayer {
     /// `None` while a batch lacks a reply. It adds the `calls` that it makes, also when it fails.
-    pub(crate) async fn replay(&self, case: &Case, calls: &mut u64) -> anyhow::Result<Option<Trial>> {
+    pub(crate) async fn replay(
+        &self,
+        case: &Case,
+        snapshot: &Snapshot,
+        calls: &mut u64,
+    ) -> anyhow::Result<Option<Trial>> {
         self.batch.iter().for_each(|batch| batch.next_case());
-        let trial = self.attempt(case, calls).await;
+        let trial = self.attempt(case, snapshot, calls).await;
         if self.is_waiting() { Ok(None) } else { trial.map(Some) }
     }
 
-    async fn attempt(&self, case: &Case, calls: &mut u64) -> anyhow::Result<Trial> {
+    async fn attempt(&self, case: &Case, snapshot: &Snapshot, calls: &mut u64) -> anyhow::Result<Trial> {
         let (settings, page) = (self.engine.settings(), &case.page);
         let asked = match case.sample {
             Some(sample) => {
@@ -73,11 +95,12 @@ impl Replayer {
         let message = asked.message(settings.limits.question_chars.get());
         let options = AskOptions {
             may_use_llm: self.may_use_llm,
-            snapshot: Some(Arc::new(case.view_of(&self.snapshot))),
+            snapshot: Some(Arc::new(case.view_of(snapshot))),
             ..settings.reply_language().into()
         };
         let answered = self.engine.admit(message.clone(), self.asker)?.replay(options).await;
-        *calls += answered.as_ref().map_or(1, |answered| answered.usage.calls as u64);
+        // After a timeout there is no telling how many it made.
+        *calls += answered.as_ref().map_or(MOST_CALLS - 1, |answered| answered.usage.calls as u64);
         let answered = answered?;
         // A quotation in its place would be measured as if the LLM had written it.
         ensure!(!answered.has_llm_failed() && !self.is_waiting(), "the LLM did not answer");
@@ -115,7 +138,7 @@ impl Replayer {
         let variables = Variables {
             passages: passages.into_iter().map(passage).collect(),
             case: sample.number,
-            ..Variables::of(&"".into(), self.snapshot.language.english_name())
+            ..Variables::of(&"".into(), self.engine.settings().language.english_name())
         };
         let Invented { message, reference } =
             self.judge.ask(Task::Invent, variables).await.context("no request was written")?;

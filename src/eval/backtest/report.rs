@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Trial;
 use crate::confidence::{Calibration, Decider, Level, refit};
 use crate::engine::Engine;
+use crate::eval::calibrate::signal_lines;
 use crate::eval::figures::Figure;
 use crate::eval::judge::Grade;
 use crate::eval::predictions::Answer;
@@ -40,6 +41,9 @@ pub(crate) struct Backtested {
     pub calibration: Option<Calibration>,
     #[serde(skip)]
     pub(in crate::eval) bets: Vec<Bet>,
+    /// The lines of a file of signals.
+    #[serde(skip)]
+    pub signals: String,
 }
 
 #[derive(Serialize)]
@@ -108,7 +112,14 @@ impl Backtested {
         let threshold = refit::threshold_for(max_error, held_out);
         let answered_at_threshold =
             threshold.map(|least| Rate::of(held_out.iter().map(|(confidence, _)| *confidence >= least)));
+        let was_fitted = fitted.is_some();
         let mut calibration = fitted.and_then(|fitted| fitted.calibration).unwrap_or_else(|| own.clone());
+        if was_fitted && !is_refit_better {
+            // An earlier backtest's has seen these cases, so the shipped one stood in for it.
+            calibration.calibrators.retain(|purpose, own| {
+                *purpose != runs[0].decider.usual_purpose() || own.fitted_on != [name]
+            });
+        }
         calibration.threshold = threshold.or(own.threshold);
 
         let shown = || answers.iter().filter(|answer| answer.is_shown());
@@ -140,6 +151,7 @@ impl Backtested {
             is_refit_better,
             calibration: Some(calibration).filter(|calibration| *calibration != own),
             bets,
+            signals: signal_lines(&runs).map(|line| format!("{line}\n")).collect(),
         })
     }
 

@@ -7,8 +7,14 @@ const THREAD: u64 = 700;
 async fn learn(ledger: &Ledger, solution: &str, written: SystemTime) {
     let post = |position: usize, author, text: &str| NewPost {
         message: THREAD + position as u64,
-        author,
-        text: PostText { position, is_solution: position > 0, title: None, text: text.to_owned(), written },
+        text: PostText {
+            author,
+            position,
+            is_solution: position > 0,
+            title: None,
+            text: text.to_owned(),
+            written,
+        },
     };
     let (thread, mut change) = (
         SolvedThread { channel: THREAD, guild: 200, forum: 302, cursor: String::new() },
