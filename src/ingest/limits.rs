@@ -16,6 +16,11 @@ pub(super) const TEXT_BYTES: usize = 20 * MEGABYTE;
 pub(super) const PDF_BYTES: usize = 200 * MEGABYTE;
 pub(super) const PDF_PAGES: usize = 5000;
 pub(super) const SPREADSHEET_ROWS: usize = 5000;
+pub(super) const API_OPERATIONS: usize = 10_000;
+/// The files that one OpenAPI description refers to.
+pub(super) const API_FILES: usize = 10_000;
+/// The pages that are made of one, as references can repeat a text any number of times.
+pub(super) const API_PAGES_BYTES: usize = 100 * MEGABYTE;
 pub(super) const TIME_PER_PAGE: Duration = Duration::from_secs(60);
 /// Elements, lists or quotations inside one another.
 pub(super) const NESTING: usize = 200;

@@ -20,6 +20,7 @@ mod github;
 mod laws;
 mod limits;
 mod link_check;
+mod openapi;
 mod outline;
 mod part;
 mod paths;

@@ -24,6 +24,7 @@ mod gateway;
 mod github_source;
 mod ledger;
 mod mcp;
+mod openapi;
 mod recording;
 mod servers;
 mod sharing;

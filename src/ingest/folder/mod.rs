@@ -1,5 +1,6 @@
 //! A folder or a single file, on disk or checked out.
 
+mod descriptions;
 mod memo;
 mod reader;
 mod sitemap;
@@ -17,7 +18,7 @@ use super::{Context, Harvest, a_few, limits};
 use crate::config::Source;
 pub(crate) use memo::Memo;
 use reader::{Read, Reader};
-use walk::Found;
+use walk::{Files, Found};
 
 pub(super) fn read(
     path: &Path,
@@ -31,7 +32,7 @@ pub(super) fn read(
         .canonicalize()
         .with_context(|| format!("the docs folder {name} can't be opened; check the path"))?;
     let mut harvest = Harvest::default();
-    let mut found = walk::documents(&root, source, context, &mut harvest)?;
+    let Files { documents: mut found, data } = walk::files(&root, source, context, &mut harvest)?;
     let site = Site::detect(walk::base(&root), checkout, source, context)?;
     // A file that is named by itself is wanted, whatever its site makes of it.
     let is_single = root.is_file();
@@ -72,10 +73,11 @@ pub(super) fn read(
             }
         }
     }
+    pool.install(|| descriptions::read(&data, &root, site, source, context.language, &mut harvest));
     ensure!(
         !harvest.pages.is_empty(),
         "{name} holds no document that can be read{}; point --docs at Markdown, MDX, HTML, reStructuredText, \
-         AsciiDoc, PDF, DOCX, notebook, CSV or text files, and check .gitignore, `include` and `exclude`",
+         AsciiDoc, PDF, DOCX, notebook, CSV, OpenAPI or text files, and check .gitignore, `include` and `exclude`",
         harvest.excuses()
     );
 
@@ -107,9 +109,11 @@ pub(super) fn read(
 pub(crate) fn fingerprint(path: &Path, source: &Source, context: &Context) -> u64 {
     let root: PathBuf = path.canonicalize().unwrap_or_default();
     let mut hasher = DefaultHasher::new();
-    for found in walk::documents(&root, source, context, &mut Harvest::default()).unwrap_or_default() {
-        let metadata = found.file.metadata().ok();
-        (found.path, metadata.map(|metadata| (metadata.len(), metadata.modified().ok()))).hash(&mut hasher);
+    let Files { documents, data } =
+        walk::files(&root, source, context, &mut Harvest::default()).unwrap_or_default();
+    for (file, path) in documents.into_iter().map(|found| (found.file, found.path)).chain(data) {
+        let metadata = file.metadata().ok();
+        (path, metadata.map(|metadata| (metadata.len(), metadata.modified().ok()))).hash(&mut hasher);
     }
     hasher.finish()
 }

@@ -9,7 +9,7 @@ use ignore::WalkBuilder;
 use crate::config::Source;
 use crate::ingest::formats::{self, Format, resolve_inside};
 use crate::ingest::paths::slashed;
-use crate::ingest::{Context, Harvest, limits};
+use crate::ingest::{Context, Harvest, limits, openapi};
 
 #[derive(Clone)]
 pub(super) struct Found {
@@ -19,20 +19,27 @@ pub(super) struct Found {
     pub format: Format,
 }
 
+#[derive(Default)]
+pub(super) struct Files {
+    pub documents: Vec<Found>,
+    /// JSON and YAML, each with its path in the source. Only its content tells an OpenAPI description.
+    pub data: Vec<(PathBuf, String)>,
+}
+
 /// The folder that paths are counted from.
 pub(super) fn base(root: &Path) -> &Path {
     root.parent().filter(|_| root.is_file()).unwrap_or(root)
 }
 
-pub(super) fn documents(
+pub(super) fn files(
     root: &Path,
     source: &Source,
     context: &Context,
     harvest: &mut Harvest,
-) -> anyhow::Result<Vec<Found>> {
+) -> anyhow::Result<Files> {
     let base = base(root);
     let path_of = |file: &Path| slashed(file.strip_prefix(base).unwrap_or(file));
-    let (mut found, mut paths) = (Vec::new(), HashSet::new());
+    let (mut found, mut paths) = (Files::default(), HashSet::new());
     for entry in walker(root, context).build() {
         let entry = match entry {
             Ok(entry) => entry,
@@ -57,11 +64,12 @@ pub(super) fn documents(
             Ok(_) if !paths.insert(path.clone()) => {
                 harvest.skip(&path, "another file has the same name but for how it is encoded")
             }
-            Ok(format) => found.push(Found { file: entry.into_path(), path, format }),
+            Ok(Some(format)) => found.documents.push(Found { file: entry.into_path(), path, format }),
+            Ok(None) => found.data.push((entry.into_path(), path)),
             Err(reason) => harvest.skip(&path, reason),
         }
         ensure!(
-            found.len() <= limits::DOCUMENTS_PER_FOLDER,
+            found.documents.len() <= limits::DOCUMENTS_PER_FOLDER,
             "{} holds more than {} documents; name a folder inside it, or narrow it with `include`",
             root.display(),
             limits::DOCUMENTS_PER_FOLDER
@@ -82,12 +90,18 @@ fn walker(root: &Path, context: &Context) -> WalkBuilder {
     walker
 }
 
-fn check(entry: &ignore::DirEntry, base: &Path) -> anyhow::Result<Format> {
+/// JSON and YAML have no format.
+fn check(entry: &ignore::DirEntry, base: &Path) -> anyhow::Result<Option<Format>> {
     if entry.path_is_symlink() {
         let target = resolve_inside(entry.path(), base).context("it is a link that is not followed")?;
         ensure!(target.is_file(), "it is a link to a folder, which is read under its own name");
     } else if !entry.file_type().is_some_and(|kind| kind.is_file()) {
         bail!("it is not an ordinary file");
     }
-    Format::of_name(&entry.file_name().to_string_lossy()).context(formats::UNKNOWN)
+    let name = entry.file_name().to_string_lossy();
+    if openapi::is_json_or_yaml(&name) {
+        Ok(None)
+    } else {
+        Format::of_name(&name).map(Some).context(formats::UNKNOWN)
+    }
 }

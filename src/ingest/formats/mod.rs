@@ -23,7 +23,7 @@ use crate::document::encoding;
 use crate::locale::Language;
 pub(super) use includes::{Includes, resolve_inside};
 pub(crate) use markdown::markdown_blocks;
-pub(super) use markdown::{links as markdown_links, read_plain as read_markdown};
+pub(super) use markdown::{links as markdown_links, parts as markdown_parts, read_plain as read_markdown};
 
 pub(super) const UNKNOWN: &str = "it is not a document in a format that is read";
 
@@ -139,13 +139,13 @@ fn dedent(line: &str, columns: usize) -> &str {
 }
 
 /// `note` as the label `Note`.
-fn capitalised(word: &str) -> String {
+pub(super) fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// One space for each run of white space, and none of the characters that take no room.
-fn tidy(text: &str) -> String {
+pub(super) fn tidy(text: &str) -> String {
     let mut tidy = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !tidy.is_empty() && !tidy.ends_with(' ') {

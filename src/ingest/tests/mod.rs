@@ -8,6 +8,7 @@ mod git;
 mod html;
 mod links;
 mod markdown;
+mod openapi;
 mod pdf;
 mod real_sites;
 mod rst;

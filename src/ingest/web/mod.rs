@@ -1,6 +1,7 @@
 //! A website: the pages that `llms.txt` and sitemaps list, and those that links lead to, under one prefix.
 
 mod copies;
+mod description;
 mod fetch;
 mod listings;
 mod scope;
@@ -20,7 +21,7 @@ use crate::document::{Page, version};
 use crate::locale::Language;
 use crate::progress::Progress;
 use copies::Copies;
-use fetch::{Failure, Fetcher, without_login_or_fragment};
+use fetch::{Failure, Fetched, Fetcher, without_login_or_fragment};
 use scope::{Scope, identity};
 use visit::{Release, Visit};
 
@@ -36,13 +37,16 @@ pub(super) fn read(
     let cache = context.cache.join("web").join(&blake3::hash(start.as_str().as_bytes()).to_hex()[..16]);
     let crawl = || {
         let start = without_login_or_fragment(start.clone());
-        let fetcher = Fetcher::new(&start, pause, cache)?;
-        let crawl = if listings::is_listing(&start) {
-            Crawl::of_listing(&start, fetcher, source, context.language)
-        } else {
-            Crawl::from_page(&start, fetcher, source, context.language)
-        };
-        crawl?.finish()
+        let mut fetcher = Fetcher::new(&start, pause, cache)?;
+        if listings::is_listing(&start) {
+            return Crawl::of_listing(&start, fetcher, source, context.language)?.finish();
+        }
+        match open(&mut fetcher, &start)? {
+            first if description::is_at(&start, first.as_ref().ok()) => {
+                description::read(&start, first?, fetcher, source, context.language)
+            }
+            first => Crawl::from_page(&start, first, fetcher, source, context.language)?.finish(),
+        }
     };
     crawl().with_context(|| format!("the website {start} can't be read"))
 }
@@ -54,6 +58,16 @@ pub(super) fn listed_under(base: &Url, cache: PathBuf) -> anyhow::Result<Vec<Url
     let mut places = listings::usual_places(scope.prefix(), &fetcher);
     places.retain(|place| !place.path().ends_with("llms.txt"));
     listings::read(places, false, &mut fetcher, &|url| scope.holds(url))
+}
+
+/// Fetches the address that a source starts at.
+fn open(fetcher: &mut Fetcher, url: &Url) -> anyhow::Result<Result<Fetched, Failure>> {
+    match fetcher.get(url, &|_| true) {
+        Err(Failure::Leaves(target)) => {
+            bail!("it redirects to another host, at {target}; if that is right, name that address instead")
+        }
+        other => Ok(other),
+    }
 }
 
 fn check_addresses(count: usize) -> anyhow::Result<()> {
@@ -123,19 +137,15 @@ impl<'a> Crawl<'a> {
 
     fn from_page(
         start: &Url,
+        first: Result<Fetched, Failure>,
         mut fetcher: Fetcher,
         source: &'a Source,
         language: Language,
     ) -> anyhow::Result<Self> {
-        let mut open = |url: &Url| match fetcher.get(url, &|_| true) {
-            Err(Failure::Leaves(target)) => bail!(
-                "it redirects to another host, at {target}; if that is right, name that address instead"
-            ),
-            other => Ok(other.map(|fetched| Visit::of(fetched, language))),
-        };
-        let mut first = open(start)?;
+        let visit = |fetched| Visit::of(fetched, language);
+        let mut first = first.map(visit);
         if let Some(target) = first.as_ref().ok().and_then(|visit| visit.redirect.clone()) {
-            first = open(&target)?;
+            first = open(&mut fetcher, &target)?.map(visit);
         }
         let scope = match &first {
             Ok(visit) => Scope::around(start, &visit.url, &visit.links),
@@ -329,7 +339,7 @@ impl<'a> Crawl<'a> {
             bare.strip_suffix("/index").map_or_else(|| bare.to_owned(), |folder| format!("{folder}/"))
         });
         let Some(rendered) = bare.and_then(|bare| Url::parse(&bare).ok()) else { return url };
-        let is_html = |fetched: fetch::Fetched| fetched.format() == Some(Format::Html);
+        let is_html = |fetched: Fetched| fetched.format() == Some(Format::Html);
         let exists = *self
             .renders_markdown
             .get_or_insert_with(|| self.fetcher.get(&rendered, &|_| true).is_ok_and(is_html));
