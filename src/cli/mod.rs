@@ -1,6 +1,7 @@
 //! The command line. Results go to stdout, progress and logs to stderr.
 
 mod allocator;
+mod answers;
 mod backtest;
 mod backup;
 mod calibrate;
@@ -95,6 +96,9 @@ enum Command {
         #[command(flatten)]
         output: Output,
     },
+    /// Import or export the collection's own staff answers
+    #[command(subcommand)]
+    Answers(answers::Command),
     /// Score labelled sets of questions, claims and drafts
     Eval(eval::Arguments),
     /// Fit the confidence to labelled sets
@@ -181,6 +185,7 @@ async fn run(command: Command, flags: &Flags) -> anyhow::Result<()> {
             perform(Task::Search(query, limit), output).await?.print()
         }
         Command::Index { output } => perform(Task::Index, output).await?.print(),
+        Command::Answers(command) => answers::run(command, config()?, flags).await,
         Command::Bot(arguments) => server::run(Role::Bot, arguments, config()?.0, flags).await,
         Command::Serve(arguments) => server::run(Role::Server, arguments, config()?.0, flags).await,
         Command::Mcp => mcp::run(config()?.0, flags).await,

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::output::{Output, Printout};
-use super::{backtest, backup, feedback, index, print};
+use super::{answers, backtest, backup, feedback, index, print};
 use crate::config::{Flags, Location, Settings};
 use crate::eval::Batch;
 use crate::mcp::ToolCall;
@@ -34,6 +34,7 @@ pub(super) enum Task {
     },
     UndoCalibration,
     Backtest(backtest::Request),
+    Answers(answers::Request),
     Backup {
         index_only: bool,
     },
@@ -186,6 +187,7 @@ impl ControlRequest {
                 return request.run(&operator, output).await;
             }
             Task::UndoCalibration => feedback::undo(&self.operator(service)?, output).await,
+            Task::Answers(request) => return request.run(&self.operator(service)?, output).await,
             Task::Backup { index_only } => return backup::make(service, *index_only, output).await,
             Task::Restore { file, index_only } => {
                 backup::restore(service, file.clone(), *index_only, output).await

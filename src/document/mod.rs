@@ -3,6 +3,7 @@
 //! All prose here is plain text. Its only markup is the `code span` (see [`inline`]), so `*`, `_`
 //! and `[` mean themselves, and whoever writes the text somewhere must escape it.
 
+pub(crate) mod delimited;
 pub(crate) mod encoding;
 pub(crate) mod inline;
 mod link;

@@ -20,6 +20,7 @@ mod rows;
 mod schema;
 mod sharing;
 mod solved_threads;
+mod staff_answers;
 mod tables;
 mod transfer;
 mod trials;

@@ -17,7 +17,7 @@ use crate::locale::Language;
 /// One guild's use of one collection. Nothing that is stored crosses from one scope to another.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Scope {
-    /// `None` for direct messages, and for the API's own.
+    /// `None` for direct messages, for the API's own, and for the collection's staff answers.
     pub guild: Option<u64>,
     pub collection: String,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -198,6 +198,9 @@ pub(crate) struct Text {
     pub links: Vec<String>,
     /// The revision of each page that it relied on, by path.
     pub pages: BTreeMap<String, String>,
+    /// The Markdown of an imported answer, which an export gives back unchanged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub imported: Option<String>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

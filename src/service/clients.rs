@@ -50,7 +50,7 @@ pub(crate) struct ClientReply {
     pub staff_answer: Option<StaffAnswer>,
 }
 
-/// What the staff of the guild in `http.guild` have said to this question, or to a similar one.
+/// The staff answer to this question or a similar one: the collection's, or that of the guild in `http.guild`.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct StaffAnswer {
     /// As staff worded it.
@@ -75,14 +75,14 @@ pub(crate) enum ChatTurn {
 impl ClientReply {
     fn of(answered: Answered) -> Result<Self, Error> {
         let staff_answer = |Entry { question, answer }: Entry, is_same_question| {
-            let answer = Draft { statements: answer.statements(), ..Draft::default() }.text();
+            let answer = Draft { statements: answer.statements_with_links(), ..Draft::default() }.text();
             StaffAnswer { question, answer, is_same_question }
         };
         let (reply, staff_answer) = match answered.answer {
             Answer::Documents { reply, related } => (*reply, related.map(|entry| staff_answer(entry, false))),
             Answer::Staff { entry, unsure: Some(reply), .. } => (*reply, Some(staff_answer(entry, false))),
             Answer::Staff { entry, disclaimer, .. } => {
-                let (statements, sources) = (entry.answer.statements(), entry.answer.sources());
+                let (statements, sources) = (entry.answer.statements_with_links(), entry.answer.sources());
                 let reply = Reply::by_staff(statements, sources, answered.transcript.reasons, disclaimer);
                 (reply, Some(staff_answer(entry, true)))
             }

@@ -11,6 +11,7 @@ use super::asking::calls_made;
 use super::stats::start_of_period;
 use super::{Admin, Error, feedback};
 use crate::confidence::Level;
+use crate::document::delimited::FORMULA_SIGNS;
 use crate::engine::{AskOptions, Asker, Paragraph, Source};
 use crate::index::Snapshot;
 use crate::ledger::{Exchange, Person, Replied, Ruling};
@@ -186,8 +187,7 @@ pub(crate) fn gaps_as_csv(gaps: &[Gap]) -> anyhow::Result<Vec<u8>> {
 /// instead of commas, one starts after each of those too.
 fn as_text(question: &str) -> String {
     let guarded = |cell: &str| {
-        let is_formula =
-            cell.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+        let is_formula = cell.trim_start_matches([' ', '"']).starts_with(FORMULA_SIGNS);
         if is_formula { format!("'{cell}") } else { cell.to_owned() }
     };
     let line = question.split_whitespace().collect::<Vec<_>>().join(" ");

@@ -12,7 +12,7 @@ use crate::locale::Wording;
 
 /// One collection, as its operator sees it.
 pub(crate) struct Operator {
-    service: Arc<Service>,
+    pub(super) service: Arc<Service>,
     position: usize,
 }
 

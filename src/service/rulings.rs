@@ -169,6 +169,12 @@ impl GuildContext {
         let question = question.filter(|_| !transcript.answer.cites_forum());
         let is_kept = question.is_some();
         if let Some(question) = question {
+            // The reply may have been the collection's answer, which a guild's must not overwrite.
+            if let Some(given) = exchange.staff_answer
+                && change.get::<StaffAnswer>(given).await?.is_some_and(|stored| stored.scope != self.scope)
+            {
+                exchange.staff_answer = None;
+            }
             let kept = *exchange.staff_answer.get_or_insert_with(|| Id::new(SystemTime::now()));
             let entry = Entry { question, answer: transcript.answer.clone() };
             cards.extend(self.keep_staff_answer(change, kept, &entry).await?);

@@ -1,9 +1,10 @@
 //! What staff and voters have said of questions like this one.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::text::has_same_words;
-use super::{Error, GuildContext, feedback};
+use super::{Error, GuildContext, Listed, feedback};
 use crate::document::plain_text;
 use crate::index::{fold, terms, words};
 use crate::ledger::{Entry, Exchange, Id, Text};
@@ -15,6 +16,8 @@ use crate::models::cosine;
 const SAME_QUESTION: f32 = 0.9;
 /// How many of the latest judged answers make up the topics' records.
 const JUDGED_REMEMBERED: usize = 200;
+/// A file may hold thousands of answers, and embedding them all would outlast a question's deadline.
+const IMPORTED_COMPARED: usize = 50;
 const VECTORS_KEPT: usize = 8000;
 
 #[derive(Default)]
@@ -32,17 +35,16 @@ pub(super) struct Recalled {
 impl GuildContext {
     /// Leaves out the staff answers that the asker has `tried`.
     pub(super) async fn recall(&self, question: &str, tried: &[Text]) -> Result<Recalled, Error> {
-        // Without a guild there are no staff, and every exchange is private.
-        if self.scope.guild.is_none() {
-            return Ok(Recalled::default());
-        }
         let mut answers = self.last_known_staff_answers().await;
         answers.retain(|listed| {
             listed.changed_pages.is_empty()
                 && !tried.iter().any(|answer| answer.says_the_same_as(&listed.entry.answer))
         });
+        let answers = shortlist(answers, question, self.settings().language);
         let judged = async { self.ledger().read().await?.judged(&self.scope, JUDGED_REMEMBERED).await };
-        let mut judged = judged.await.unwrap_or_default();
+        // Without a guild, every exchange is private.
+        let mut judged =
+            if self.scope.guild.is_some() { judged.await.unwrap_or_default() } else { Vec::new() };
         judged.retain(Exchange::is_open_to_staff);
         if answers.is_empty() && judged.is_empty() {
             return Ok(Recalled::default());
@@ -67,8 +69,9 @@ impl GuildContext {
         let ranked = answers.into_iter().zip(to_answers).map(|(listed, &cosine)| {
             (is_same_question(question, &listed.entry.question, cosine, language), cosine, listed)
         });
+        let precedence = |(is_same, _, listed): &(bool, f32, Listed)| (*is_same, *is_same && listed.is_own);
         // Of equals this takes the last, which is the newest.
-        Ok(match ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))) {
+        Ok(match ranked.max_by(|a, b| precedence(a).cmp(&precedence(b)).then(a.1.total_cmp(&b.1))) {
             Some((true, _, listed)) => {
                 Recalled { same: Some((listed.id, listed.entry)), similar: None, nearby: None, logit_penalty }
             }
@@ -116,6 +119,22 @@ impl GuildContext {
             }
         }
     }
+}
+
+/// The guild's own answers, and of the collection's those that share the most terms with the question.
+fn shortlist(answers: Vec<Listed>, question: &str, language: Language) -> Vec<Listed> {
+    let (own, mut imported): (Vec<_>, Vec<_>) = answers.into_iter().partition(|listed| listed.is_own);
+    if imported.len() > IMPORTED_COMPARED {
+        let distinct = |text: &str| terms(text, language).into_iter().collect::<BTreeSet<_>>();
+        let asked = distinct(question);
+        imported.sort_by_cached_key(|Listed { entry, .. }| {
+            let theirs = distinct(&entry.question);
+            let shared = asked.intersection(&theirs).count();
+            (has_same_words(question, &entry.question), shared, Reverse(theirs.len()))
+        });
+        imported.drain(..imported.len() - IMPORTED_COMPARED);
+    }
+    imported.into_iter().chain(own).collect()
 }
 
 fn with_answer(entry: &Entry) -> String {

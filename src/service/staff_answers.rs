@@ -5,13 +5,15 @@ use std::time::SystemTime;
 
 use super::text::has_same_words;
 use super::{Admin, Error, GuildContext, Place, Service, Staff, refused};
-use crate::ledger::{Cause, Change, Entry, Id, Review, Spot, StaffAnswer, Text};
+use crate::ledger::{Cause, Change, Entry, Id, Review, Scope, Spot, StaffAnswer, Text};
 
 pub(crate) struct Listed {
     pub id: Id,
     pub entry: Entry,
     /// It is suspended unless this is empty.
     pub changed_pages: Vec<String>,
+    /// Whether it is the guild's, and not the collection's.
+    pub is_own: bool,
 }
 
 impl Staff {
@@ -62,14 +64,29 @@ impl Admin {
 }
 
 impl GuildContext {
+    /// The collection's, and then the guild's own, which take the place of those to the same question.
     pub(super) async fn last_known_staff_answers(&self) -> Vec<Listed> {
-        let read = async { self.ledger().read().await?.staff_answers(&self.scope).await }.await;
-        let stored = self.collection().staff_answers.or_earlier(self.scope.clone(), read.ok());
-        stored.into_iter().flatten().map(|answer| self.listed(answer)).collect()
+        let scopes = [Scope::of_collection(&self.scope.collection), self.scope.clone()];
+        let scopes = &scopes[..if self.scope.guild.is_some() { 2 } else { 1 }];
+        let (mut answers, mut is_readable) = (Vec::<Listed>::new(), true);
+        for scope in scopes {
+            // A database that hangs is waited for only once.
+            let read = if is_readable { self.ledger().staff_answers(scope).await.ok() } else { None };
+            is_readable = read.is_some();
+            let stored = self.collection().staff_answers.or_earlier(scope.clone(), read);
+            for answer in stored.into_iter().flatten() {
+                let listed = Listed { is_own: scope.guild.is_some(), ..self.listed(answer) };
+                if listed.is_own && listed.changed_pages.is_empty() {
+                    answers.retain(|other| !has_same_words(&other.entry.question, &listed.entry.question));
+                }
+                answers.push(listed);
+            }
+        }
+        answers
     }
 
     pub(super) fn listed(&self, (id, entry): (Id, Entry)) -> Listed {
-        Listed { id, changed_pages: entry.answer.changed_pages(self.engine()), entry }
+        Listed { id, changed_pages: entry.answer.changed_pages(self.engine()), entry, is_own: true }
     }
 
     /// Stores it under `id`, in the place of any other answer to the same question. Gives the cards

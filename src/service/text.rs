@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::overlay::STAFF_PAGE;
 use super::{Error, refused};
+use crate::document::{Kind, Unit};
 use crate::draft::{Draft, Statement, read_statements};
 use crate::engine::{Engine, Reply, Source};
 use crate::index::{fold, words};
@@ -25,6 +26,7 @@ impl Text {
             citations: citations.collect(),
             links: Vec::new(),
             pages: reply.revisions.clone().into_iter().filter(|(path, _)| is_indexed(path)).collect(),
+            imported: None,
         }
     }
 
@@ -49,7 +51,13 @@ impl Text {
         let citations = self.citations.into_iter().filter(is_cited).collect();
         let prose = markdown.split('`').step_by(2);
         let found = prose.flat_map(|prose| LINK.find_iter(prose)).map(|link| link.as_str().to_owned());
-        Ok(Self { citations, lines, links: found.take(MOST_LINKS).collect(), pages: self.pages })
+        Ok(Self {
+            citations,
+            lines,
+            links: found.take(MOST_LINKS).collect(),
+            pages: self.pages,
+            imported: None,
+        })
     }
 
     /// Relies on its pages as they now are, and no longer on those that are gone. A changed page
@@ -89,6 +97,17 @@ impl Text {
         self.lines
             .iter()
             .map(|line| Statement { unit: line.unit.clone(), citations: line.markers.clone() })
+            .collect()
+    }
+
+    /// A program is given no list of links, so those of an imported answer follow its text.
+    pub(super) fn statements_with_links(&self) -> Vec<Statement> {
+        let is_hidden = |link: &&String| !self.lines.iter().any(|line| line.unit.text.contains(*link));
+        let links = self.links.iter().filter(|_| self.imported.is_some()).filter(is_hidden);
+        let units = links.map(|link| Unit { kind: Kind::Paragraph, text: link.clone() });
+        self.statements()
+            .into_iter()
+            .chain(units.map(|unit| Statement { unit, citations: Vec::new() }))
             .collect()
     }
 

@@ -22,6 +22,7 @@ mod downloads;
 mod faulty;
 mod gateway;
 mod github_source;
+mod imported_answers;
 mod ledger;
 mod mcp;
 mod openapi;

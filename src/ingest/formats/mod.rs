@@ -23,7 +23,7 @@ use crate::document::encoding;
 use crate::locale::Language;
 pub(super) use includes::{Includes, resolve_inside};
 pub(crate) use markdown::markdown_blocks;
-pub(super) use markdown::{links as markdown_links, parts as markdown_parts, read_plain as read_markdown};
+pub(super) use markdown::{links as markdown_links, read_plain as read_markdown};
 
 pub(super) const UNKNOWN: &str = "it is not a document in a format that is read";
 

@@ -6,21 +6,17 @@ use anyhow::ensure;
 
 use super::tidy;
 use crate::document::Block;
+use crate::document::delimited::{self, DELIMITERS};
 use crate::ingest::limits;
 use crate::ingest::outline::Outline;
 use crate::ingest::part::Part;
 
-/// Excel uses a semicolon wherever the comma is the decimal mark.
-const DELIMITERS: [u8; 3] = [b',', b';', b'\t'];
 const SAMPLED_ROWS: usize = 20;
 /// A longer table of numbers is data, and a shorter one may be a price list.
 const MOST_ROWS_OF_NUMBERS: usize = 50;
 
 pub(super) fn read(text: &str, file: &Path) -> anyhow::Result<Outline> {
-    let (delimiter, text) = match regex!(r"^sep=([ -~\t])\n").captures(text) {
-        Some(line) => (line[1].as_bytes()[0], &text[line[0].len()..]),
-        None => (likeliest_delimiter(text), text),
-    };
+    let (delimiter, text) = delimited::declared(text).unwrap_or_else(|| (likeliest_delimiter(text), text));
     let mut rows: Vec<Vec<String>> = rows_of(text, delimiter).take(limits::SPREADSHEET_ROWS + 2).collect();
     ensure!(
         rows.len() <= limits::SPREADSHEET_ROWS + 1,
@@ -62,15 +58,7 @@ pub(super) fn read(text: &str, file: &Path) -> anyhow::Result<Outline> {
 }
 
 fn rows_of(text: &str, delimiter: u8) -> impl Iterator<Item = Vec<String>> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    // Reading text that is in memory, with rows of any length, can't fail.
-    let rows = reader
-        .into_records()
-        .flatten()
+    let rows = delimited::records(text, delimiter)
         .map(|row| row.iter().map(|cell| cell.trim().to_owned()).collect::<Vec<_>>());
     rows.filter(|row| row.iter().any(|cell| !cell.is_empty()))
 }

@@ -3,7 +3,7 @@
 use super::node::Node;
 use crate::document::inline::{code, shortened};
 use crate::document::{Block, units_of};
-use crate::ingest::formats::{markdown_parts, tidy};
+use crate::ingest::formats::{read_markdown, tidy};
 use crate::ingest::part::Part;
 
 const LONGEST_LINE_CHARS: usize = 1500;
@@ -13,7 +13,7 @@ const LONGEST_EXAMPLE_BYTES: usize = 2000;
 
 /// Markdown that stands under a heading of this level, so that its own headings are below that.
 pub(super) fn parts(markdown: &Node, under: u8) -> anyhow::Result<Vec<Part>> {
-    let mut parts = markdown.text().map(markdown_parts).transpose()?.unwrap_or_default();
+    let mut parts = markdown.text().map(read_markdown).transpose()?.unwrap_or_default().parts;
     for part in &mut parts {
         if let Part::Heading { level, anchor, .. } = part {
             (*level, *anchor) = (*level + under, None);

@@ -82,11 +82,6 @@ pub(crate) fn markdown_blocks(text: &str) -> Vec<Block> {
     parts.unwrap_or_else(|_| text::read(text).parts).into_iter().filter_map(block).collect()
 }
 
-/// Plain CommonMark that is no page of a site.
-pub(in crate::ingest) fn parts(text: &str) -> anyhow::Result<Vec<Part>> {
-    html::read_fragment(&render::to_html(text, Dialect::Common, Slugs::GitHub)?)
-}
-
 /// Where a page's links lead.
 pub(crate) fn links(text: &str) -> Vec<String> {
     let target = |event| match event {
