@@ -6,6 +6,7 @@ use regex::Regex;
 
 use super::overlay::STAFF_PAGE;
 use super::{Error, refused};
+use crate::document::{Kind, Unit};
 use crate::draft::{Draft, Statement, read_statements};
 use crate::engine::{Engine, Reply, Source};
 use crate::index::{fold, words};
@@ -28,6 +29,7 @@ impl Text {
             links: Vec::new(),
             written: None,
             pages: reply.revisions.clone().into_iter().filter(|(path, _)| is_indexed(path)).collect(),
+            imported: None,
         }
     }
 
@@ -58,6 +60,7 @@ impl Text {
             links: found.take(MOST_LINKS).collect(),
             pages: self.pages,
             written: None,
+            imported: None,
         })
     }
 
@@ -98,6 +101,17 @@ impl Text {
         self.lines
             .iter()
             .map(|line| Statement { unit: line.unit.clone(), citations: line.markers.clone() })
+            .collect()
+    }
+
+    /// A program is given no list of links, so those of an imported answer follow its text.
+    pub(super) fn statements_with_links(&self) -> Vec<Statement> {
+        let is_hidden = |link: &&String| !self.lines.iter().any(|line| line.unit.text.contains(*link));
+        let links = self.links.iter().filter(|_| self.imported.is_some()).filter(is_hidden);
+        let units = links.map(|link| Unit { kind: Kind::Paragraph, text: link.clone() });
+        self.statements()
+            .into_iter()
+            .chain(units.map(|unit| Statement { unit, citations: Vec::new() }))
             .collect()
     }
 

@@ -139,13 +139,13 @@ fn dedent(line: &str, columns: usize) -> &str {
 }
 
 /// `note` as the label `Note`.
-fn capitalised(word: &str) -> String {
+pub(super) fn capitalised(word: &str) -> String {
     let mut letters = word.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// One space for each run of white space, and none of the characters that take no room.
-fn tidy(text: &str) -> String {
+pub(super) fn tidy(text: &str) -> String {
     let mut tidy = String::with_capacity(text.len());
     for word in text.split_whitespace() {
         if !tidy.is_empty() && !tidy.ends_with(' ') {
