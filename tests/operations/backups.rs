@@ -1,13 +1,13 @@
-//! Backups, and the state that earlier releases wrote.
+//! Taking and restoring backups.
 
 use std::io::Write;
 
 use crate::*;
 
-const CALIBRATION_FILE: &str = ".footnote/calibrations/default.json";
-const CALIBRATION: &str = r#"{"format": 1, "scales": {}, "threshold": 0.625}"#;
+pub const CALIBRATION_FILE: &str = ".footnote/calibrations/default.json";
+pub const CALIBRATION: &str = r#"{"format": 1, "scales": {}, "threshold": 0.625}"#;
 
-fn assert_calibrated(project: &Project) {
+pub fn assert_calibrated(project: &Project) {
     assert_contains(std::fs::read_to_string(project.path(CALIBRATION_FILE)).unwrap(), "0.625");
 }
 
@@ -126,75 +126,4 @@ fn a_backup_that_is_damaged_or_newer_is_refused_and_nothing_is_restored() {
         assert!(!other.path(".footnote/ledger").exists(), "{cause}");
     }
     other.run(&["backup", "new.gz"]).fails_with(&["nothing to back up"]);
-}
-
-fn fixtures() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/state")
-}
-
-/// What is in a fixture is older than any retention period, and its documents are gone.
-fn for_a_fixture(ai: &FakeOpenAi) -> Project {
-    ai.set_dimensions(64);
-    Project::with_embeddings(&ai.url())
-        .config("docs_url = 'https://example.org/'\nthreshold = 0.25\nprivacy.retention_days = 36500")
-}
-
-#[test]
-fn the_state_folder_and_the_backup_of_every_format_still_open() {
-    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
-    let formats: Vec<_> = fixtures().read_dir().unwrap().map(|format| format.unwrap().path()).collect();
-    assert!(!formats.is_empty());
-    for (format, is_restored) in formats.iter().flat_map(|format| [(format, false), (format, true)]) {
-        let project = for_a_fixture(&ai);
-        if is_restored {
-            project.run(&["restore", format.join("backup.jsonl.gz").to_str().unwrap()]).success();
-        } else {
-            for (file, bytes) in files_in(&format.join("folder")) {
-                project.write(&format!(".footnote/{}", file.display()), bytes);
-            }
-        }
-        assert_calibrated(&project);
-        let _bot = Bot::start(&project, &discord);
-        assert!(
-            !project.path(".footnote/ledger/db").exists()
-                && !project.path(".footnote/ledger.damaged").exists()
-        );
-        let (answer, lines) = (discord.invoke(ask(QUESTION)), lines_of(&format.join("backup.jsonl.gz")));
-        assert_contains(answer.description(), "port 8080");
-        let old_button = format!("reader:why:{}", &lines.split_once("\"exchange/").unwrap().1[..16]);
-        let pressed = Invocation::press(&answer, "Why this label?").with_custom_id(&old_button);
-        assert_contains(discord.invoke(pressed).text(), "only loosely similar");
-        assert_contains(discord.invoke(ask(OFF_TOPIC)).text(), "78 degrees");
-        assert_contains(discord.invoke(admin("status")).text(), &format!("<#{REVIEWS}>"));
-        assert_contains(
-            discord.invoke(Invocation::slash("forget").by(2, "Grace")).text(),
-            "questions: 1, votes: 1",
-        );
-    }
-}
-
-/// Run it once for each new format, with FOOTNOTE_FIXTURE naming the folder to create. Never change an old one.
-#[test]
-#[ignore = "writes a fixture"]
-fn record_a_state_fixture() {
-    let target = fixtures().join(std::env::var("FOOTNOTE_FIXTURE").expect("a name in FOOTNOTE_FIXTURE"));
-    std::fs::create_dir_all(fixtures()).and_then(|()| std::fs::create_dir(&target)).unwrap();
-    let (ai, discord) = (FakeOpenAi::start(), Discord::start());
-    let project = for_a_fixture(&ai).config("docs = 'docs'").page("server.md", server_page(8080));
-    project.write(CALIBRATION_FILE, CALIBRATION);
-    let mut bot = Bot::start(&project, &discord);
-    staffed(&discord);
-    discord.invoke(vote(&discord.invoke(ask(QUESTION).by(2, "Grace"))).by(2, "Grace"));
-    discord.invoke(Invocation::press(&discord.invoke(ask(OFF_TOPIC)), "Ask a human"));
-    correct(&discord, &discord.next_in(REVIEWS));
-    project.run(&["backup", target.join("backup.jsonl.gz").to_str().unwrap()]).success();
-    bot.signal("TERM");
-    bot.finish().success();
-    for (file, bytes) in files_in(&project.path(".footnote"))
-        .into_iter()
-        .filter(|(file, bytes)| !bytes.is_empty() && !file.starts_with("backups"))
-    {
-        let file = target.join("folder").join(file);
-        std::fs::create_dir_all(file.parent().unwrap()).and_then(|()| std::fs::write(file, bytes)).unwrap();
-    }
 }

@@ -5,7 +5,6 @@ use chrono::TimeDelta;
 
 use crate::*;
 
-const EXPORT: &str = "Why does the export stop halfway?";
 const UPLOAD: &str = "Why does the photo upload time out?";
 const THEME: &str = "Does the editor have a dark theme?";
 const ALL: [&str; 3] = ["discussions/1", "issues/2", "releases/v2.0"];

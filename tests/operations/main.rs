@@ -30,6 +30,7 @@ mod recording;
 mod servers;
 mod sharing;
 mod state;
+mod stored_formats;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -47,6 +48,8 @@ use serde_json::{Value, json};
 
 const QUESTION: &str = "Which port does the server listen on?";
 const OFF_TOPIC: &str = "What is the boiling point of ethanol?";
+const EXPORT: &str = "Why does the export stop halfway?";
+const READS_POSTS: &str = "discord.message_content = true";
 const API_TOKEN: &str = "an-api-token-of-some-length";
 
 /// Two small pages, with cut-offs that suit the fake embedder at `url`.
@@ -108,6 +111,15 @@ fn eventually<T>(what: &str, mut find: impl FnMut() -> Option<T>) -> T {
 fn staffed(discord: &Discord) {
     discord.invoke(admin("set review").option("channel", REVIEWS));
     discord.next_in(REVIEWS);
+}
+
+/// Has the bot learn the answer to [`EXPORT`] from a forum. The user 7 wrote it.
+fn learn_a_thread(discord: &Discord) {
+    let solution = "The export will stop halfway unless the spool folder has room.";
+    discord.old_thread("2025-03-14", "Export stops halfway", &[(5, "Linus", EXPORT), (7, "Kim", solution)]);
+    discord.invoke(admin("set threads").option("forum", FORUM).option("tag", "solved"));
+    let search = || discord.invoke(Invocation::slash("search").option("query", EXPORT)).text();
+    eventually("the thread", || search().contains("spool").then_some(()));
 }
 
 fn vote(answer: &Reply) -> Invocation {

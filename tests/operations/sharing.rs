@@ -77,6 +77,23 @@ fn postgres_shares_settings_reviews_staff_answers_and_erasure() {
 
 #[test]
 #[ignore = "needs PostgreSQL's programs"]
+fn postgres_keeps_a_solved_thread_until_its_author_is_forgotten_on_any_process() {
+    let site = Site::new();
+    let [(_first, one, _a), (_second, other, _b)] = site.two_bots(READS_POSTS);
+    // Its Discord lacks the thread, which it must not take for a deletion.
+    other.plan(Route::Threads, &[500; 1000]);
+    learn_a_thread(&one);
+    let answer = one.invoke(ask(EXPORT));
+    assert_contains(answer.text(), "spool folder");
+    let why = || one.invoke(Invocation::press(&answer, "Why this label?")).text();
+    assert_contains(why(), "spool folder");
+
+    other.invoke(Invocation::slash("forget").by(7, "Kim"));
+    assert!(!one.invoke(ask(EXPORT)).text().contains("spool") && !why().contains("spool"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL's programs"]
 fn postgres_shares_the_budget_and_the_calibration() {
     let (site, llm) = (Site::new(), writing_llm());
     let [(_first, one, a), (_second, other, b)] = site.two_bots(&llm_config(&llm, 1));

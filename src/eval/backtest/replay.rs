@@ -119,6 +119,7 @@ impl Replayer {
             pages: std::iter::once(page.path.clone()).chain(cited).collect(),
             measured,
             graded,
+            failures: 0,
         })
     }
 
