@@ -306,7 +306,7 @@ impl Snapshot {
         }
     }
 
-    /// Repeated text is cited from the page that the query names, if it names one.
+    /// Repeated text is cited from the page that the query names, if it names one, and of equals from the newest.
     fn fittest_place(&self, entry: &Entry, query_terms: &[String]) -> Place {
         if let [only] = entry.places[..] {
             return only;
@@ -314,7 +314,7 @@ impl Snapshot {
         let fit = |place: &Place| {
             let title = terms(&self.pages[place.page].title, self.language);
             let named = title.iter().filter(|term| query_terms.contains(term)).count();
-            (Reverse(named), title.len())
+            (Reverse(named), title.len(), Reverse(self.pages[place.page].provenance.map(|own| own.date)))
         };
         self.places_shown(entry).min_by_key(fit).unwrap_or(entry.places[0])
     }

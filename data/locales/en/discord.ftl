@@ -404,6 +404,6 @@ backtest-over-budget = It stopped, as today's budget has too few calls left.
 backtest-llm-failed = It stopped, as the language model keeps failing. The log has the cause.
 backtest-worst = Among the worst replies
 refused-backtest-no-llm = This needs a language model to judge the replies. Whoever runs this bot can set one in `llm.url` and `llm.model`.
-refused-backtest-no-threads = There are no solved threads to replay. They come from a `github` source, or from a forum named with `/admin set threads`, for which the command line needs `--guild`. With no history, try `footnote calibrate --from-docs`.
+refused-backtest-no-threads = There are no solved threads to replay. They come from a `github` source once it is indexed, or from a forum named with `/admin set threads`, for which the command line needs `--guild`. With no history, try `footnote calibrate --from-docs`.
 refused-backtest-no-sections = The documents have no section that is long enough to invent a request from.
 refused-backtest-running = This backtest is already running.

@@ -404,6 +404,6 @@ backtest-over-budget = Se ha detenido porque quedan muy pocas llamadas en el pre
 backtest-llm-failed = Se ha detenido porque el modelo de lenguaje sigue fallando. La causa está en el registro.
 backtest-worst = Entre las peores respuestas
 refused-backtest-no-llm = Hace falta un modelo de lenguaje que juzgue las respuestas. Quien gestiona este bot puede indicarlo en `llm.url` y `llm.model`.
-refused-backtest-no-threads = No hay hilos resueltos que repetir. Proceden de una fuente `github` o de un foro indicado con `/admin set threads`, para el que la línea de órdenes necesita `--guild`. Sin historial, prueba `footnote calibrate --from-docs`.
+refused-backtest-no-threads = No hay hilos resueltos que repetir. Proceden de una fuente `github`, una vez indexada, o de un foro indicado con `/admin set threads`, para el que la línea de órdenes necesita `--guild`. Sin historial, prueba `footnote calibrate --from-docs`.
 refused-backtest-no-sections = Los documentos no tienen ninguna sección lo bastante larga para inventar una consulta.
 refused-backtest-running = Esta prueba ya está en marcha.

@@ -401,6 +401,6 @@ backtest-over-budget = Testen stoppet fordi det er for få kall igjen i dagens b
 backtest-llm-failed = Testen stoppet fordi språkmodellen stadig feiler. Årsaken står i loggen.
 backtest-worst = Blant de dårligste svarene
 refused-backtest-no-llm = Dette krever en språkmodell som vurderer svarene. Den som drifter boten, kan velge en i `llm.url` og `llm.model`.
-refused-backtest-no-threads = Det finnes ingen løste tråder å spille av. De kommer fra en `github`-kilde, eller fra et forum valgt med `/admin set threads`, som krever `--guild` på kommandolinjen. Uten historikk kan du prøve `footnote calibrate --from-docs`.
+refused-backtest-no-threads = Det finnes ingen løste tråder å spille av. De kommer fra en `github`-kilde når den er indeksert, eller fra et forum valgt med `/admin set threads`, som krever `--guild` på kommandolinjen. Uten historikk kan du prøve `footnote calibrate --from-docs`.
 refused-backtest-no-sections = Dokumentene har ingen avsnitt som er lange nok til å dikte opp et spørsmål fra.
 refused-backtest-running = Denne testen kjører allerede.
