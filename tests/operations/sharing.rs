@@ -83,7 +83,8 @@ fn postgres_keeps_a_solved_thread_until_its_author_is_forgotten_on_any_process()
     // Its Discord lacks the thread, which it must not take for a deletion.
     other.plan(Route::Threads, &[500; 1000]);
     learn_a_thread(&one);
-    let answer = one.invoke(ask(EXPORT));
+    // A public reply would be blanked through the other Discord, which lacks it.
+    let answer = one.invoke(ask(EXPORT).option("private", true));
     assert_contains(answer.text(), "spool folder");
     let why = || one.invoke(Invocation::press(&answer, "Why this label?")).text();
     assert_contains(why(), "spool folder");
