@@ -158,10 +158,14 @@ pub(super) fn shown_and_right(bets: &[Bet]) -> Vec<(usize, usize)> {
 
 fn recall_at_p90(cases: &[(Bet, bool)]) -> Option<f64> {
     let cuts = shown_and_right(&cases.iter().map(|(bet, _)| *bet).collect::<Vec<_>>());
+    // A judge may find an answer right although the case has no page. That is no recall.
+    let recalled =
+        |((confidence, is_right), is_answerable): &(Bet, bool)| (*confidence, *is_right && *is_answerable);
     let best = cuts
         .into_iter()
-        .filter(|&(shown, right)| right as f64 >= 0.9 * shown as f64)
-        .map(|(_, right)| right)
+        .zip(shown_and_right(&cases.iter().map(recalled).collect::<Vec<_>>()))
+        .filter(|&((shown, right), _)| right as f64 >= 0.9 * shown as f64)
+        .map(|(_, (_, recalled))| recalled)
         .max();
     share(best.unwrap_or(0) as f64, cases.iter().filter(|(_, answerable)| *answerable).count())
 }
@@ -197,6 +201,7 @@ mod tests {
         assert_eq!(auroc(&bets), Some(0.875));
         assert_eq!(calibration_error(&bets), Some(0.15));
         assert_eq!(recall_at_p90(&bets.map(|bet| (bet, true))), Some(0.25));
+        assert_eq!(recall_at_p90(&[((0.9, true), true), ((0.8, true), false)]), Some(1.0));
         assert_eq!(auroc(&bets[..2]), None);
     }
 }

@@ -68,11 +68,11 @@ pub(super) async fn hear(bot: &Bot, http: &Http, event: &FullEvent) {
                 forums.jobs.add(Job::List { guild: guild.id.get(), missed_events: true }, Duration::ZERO);
             }
         }
-        FullEvent::ChannelUpdate { new: channel, .. } | FullEvent::ChannelDelete { channel, .. } => {
-            if bot.service.is_source_forum(channel.guild_id.get(), channel.id.get()).await {
-                close_until_checked(bot, channel.guild_id);
-                forums.catch_up(channel.guild_id.get());
-            }
+        FullEvent::ChannelUpdate { new: channel, .. } | FullEvent::ChannelDelete { channel, .. }
+            if bot.service.is_source_forum(channel.guild_id.get(), channel.id.get()).await =>
+        {
+            close_until_checked(bot, channel.guild_id);
+            forums.catch_up(channel.guild_id.get());
         }
         FullEvent::GuildRoleCreate { new: role } | FullEvent::GuildRoleUpdate { new: role, .. } => {
             close_until_checked(bot, role.guild_id);
