@@ -2,7 +2,8 @@
 
 use super::attempt::Attempt;
 use super::{AskOptions, Core};
-use crate::confidence::{Basis, Drafted, Level, Measurements};
+use crate::confidence::{Basis, Drafted, Level, Measurements, Purpose};
+use crate::config::Policy;
 use crate::draft::{Quotation, quote};
 use crate::index::Snapshot;
 use crate::message::Message;
@@ -54,7 +55,12 @@ impl Core {
         else {
             return Ok(documented);
         };
-        let mut solved = self.quote_from(solved.threads(), snapshot, options)?;
+        let mut threads = solved.threads();
+        // A calibration knows only documents, and is far too sure of a thread on a neighbouring problem.
+        if decider.policy_for(Purpose::Quoted) == Policy::Calibrated {
+            threads.retain(|hit| f64::from(hit.cosine) >= self.topic_similarity());
+        }
+        let mut solved = self.quote_from(threads, snapshot, options)?;
         solved.draft = solved.draft.without_strangers_links(snapshot);
         Ok(if decider.answer(&solved.measured).level > level { solved } else { documented })
     }

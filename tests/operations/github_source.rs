@@ -253,6 +253,25 @@ fn the_solution_may_be_pinned_a_reply_or_the_askers_own() {
 }
 
 #[test]
+fn under_the_default_policy_only_a_thread_on_the_same_topic_is_quoted() {
+    let reranker = Faulty::start(|request: &Request| {
+        let count = request.body["documents"].as_array().unwrap().len();
+        let results: Vec<_> =
+            (0..count).map(|index| json!({"index": index, "relevance_score": 0.99})).collect();
+        Act::json(200, json!({ "results": results }))
+    });
+    for (least, is_quoted) in [(0.5, true), (0.99, false)] {
+        let mut scene = Scene::new("");
+        scene.project = scene.project.config(&format!(
+            "policy = 'calibrated'\nthreshold = 0.05\nmodels.multilingual = 'none'
+             feedback.topic_similarity = {least}\nrerank = {{ url = '{}', model = 'sure' }}",
+            reranker.url()
+        ));
+        assert_eq!(scene.answer(UPLOAD).contains("behind a proxy"), is_quoted, "{least}");
+    }
+}
+
+#[test]
 fn a_thread_is_never_the_fallbacks_link() {
     let scene = Scene::new("");
     let config = std::fs::read_to_string(scene.project.path("footnote.toml")).unwrap();
