@@ -324,6 +324,11 @@ impl Snapshot {
         self.keywords_after(None).frequency(term)
     }
 
+    /// Whether the documents have each of its words, stop words aside.
+    pub(crate) fn has_words(&self, text: &str) -> bool {
+        terms(text, self.language).iter().all(|term| self.frequency(term) > 0)
+    }
+
     pub(crate) fn key_terms(&self, text: &str) -> KeyTerms {
         let rarities =
             search_terms(text, self.language).into_iter().map(|term| (term.clone(), self.rarity(&term)));

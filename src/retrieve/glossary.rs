@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use super::Query;
 use crate::config::{GlossaryChoice, Settings};
 use crate::document::encoding;
-use crate::index::{Snapshot, fold, stem, terms, words};
+use crate::index::{Snapshot, fold, stem, words};
 use crate::locale::Language;
 
 /// How many other words may stand between two of a phrase.
@@ -65,8 +65,7 @@ impl Glossary {
 
     /// Adds the terms that the query's words point to, if the documents use them.
     pub(crate) fn expand(&self, query: Query, snapshot: &Snapshot) -> Query {
-        let is_in_documents =
-            |text: &str| terms(text, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
+        let is_in_documents = |text: &str| snapshot.has_words(text);
         if self.entries.is_empty() || !self.subject.is_none_or(is_in_documents) {
             return query;
         }

@@ -99,8 +99,7 @@ impl Query {
 /// Jargon and short texts mislead the detector, so the documents' own words have a say.
 fn language_of(asked: &str, snapshot: &Snapshot) -> Language {
     let prose = prose(asked);
-    let is_known =
-        |word: &&str| terms(word, snapshot.language).iter().all(|term| snapshot.frequency(term) > 0);
+    let is_known = |word: &&str| snapshot.has_words(word);
     let known = words(&prose).filter(is_known).count() as f32;
     let count = words(&prose).count();
     if known > MOST_KNOWN_OF_A_FOREIGN_TEXT * count as f32 {

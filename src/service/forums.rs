@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::SystemTime;
 
 use super::{Admin, Error, GuildContext, Place, Service};
-use crate::index::terms;
 use crate::ingest::thread::{Chosen, Post, anonymous, choose};
 use crate::ledger::{NewPost, PostText, SolvedThread};
 
@@ -189,10 +188,7 @@ impl Service {
         .engine;
         // A member may be called after the very program that the thread is about.
         let documents = engine.indexed();
-        let is_a_name = |name: &&str| {
-            name.contains(' ')
-                || terms(name, documents.language).iter().any(|term| documents.frequency(term) == 0)
-        };
+        let is_a_name = |name: &&str| name.contains(' ') || !documents.has_words(name);
         let names: BTreeSet<&str> =
             messages.iter().flat_map(|message| &message.names).map(String::as_str).collect();
         let posts = kept(&thread, &messages, &Vec::from_iter(names.into_iter().filter(is_a_name)));
